@@ -1,0 +1,1 @@
+"""Measurements of accuracy, honesty, speed and endurance. Not part of the installed product."""

@@ -1,0 +1,1 @@
+"""Dose-volume histograms: their readers, their metrics and the published formulae."""

@@ -1,0 +1,1 @@
+"""Pure functions that say how good a set of risks is."""

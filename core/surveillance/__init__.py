@@ -1,0 +1,1 @@
+"""Thresholds, scan schedules and the worklist."""

@@ -1,0 +1,1 @@
+"""Preparation, feature reduction, learners, tuning and the protocols that join them."""

@@ -1,0 +1,1 @@
+"""The registry's tables, migrations and queries. Nothing here knows of core."""
