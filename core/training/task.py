@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from core.arrays import Floats
+from core.arrays import Bools, Floats
 from core.cohorts.outcome import FollowUp
 from core.cohorts.variable import Variable
 from core.evaluation.estimate import Estimate
@@ -19,6 +19,7 @@ class Task:
     variables: tuple[Variable, ...]
     values: Floats  # patients × variables, NaN where unknown
     follow_up: FollowUp
+    validation: Bools  # the fifth that Hindocha's protocol holds out; the same across a family
     seed: int
     organ: str | None = None
     shareable: bool = False
@@ -34,7 +35,6 @@ class Fit:
     description: str  # the final model in words: "the average of ..."
     headline: Estimate  # the AUC, corrected for every choice made
     held_out: Floats  # the final model's calibrated risks, from fits that did not see the patient
-    trained_on: Floats  # 1 for each patient that the final model was fitted on, otherwise 0
     methods: tuple[str, ...]  # sentences for the report: what this run did
     refits: tuple[Pipeline, ...] = ()  # of the final model on resampled patients
     importance: tuple[Importance, ...] = ()
