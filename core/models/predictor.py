@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from core.arrays import Floats
-from core.models.links import expit, logit
+from core.links import expit, logit
 from core.models.preparation import Preparation
 from core.models.shapes import Shape
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Floats
-from core.models.links import expit, logit
+from core.links import expit, logit
 from core.models.model import Model
 from core.models.scoring import predict
 

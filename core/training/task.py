@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from core.arrays import Bools, Floats
+from core.arrays import Bools, Floats, Ints
 from core.cohorts.outcome import FollowUp
 from core.cohorts.variable import Variable
 from core.evaluation.estimate import Estimate
@@ -27,6 +27,14 @@ class Task:
 
 
 @dataclass(frozen=True)
+class HeldOutFit:
+    """A fit of the final model, and rows of the task that it did not see."""
+
+    rows: Ints
+    predictor: Pipeline
+
+
+@dataclass(frozen=True)
 class Fit:
     """Per-patient arrays follow the task's rows, with NaN where a patient was never held out."""
 
@@ -36,6 +44,7 @@ class Fit:
     headline: Estimate  # the AUC, corrected for every choice made
     held_out: Floats  # the final model's calibrated risks, from fits that did not see the patient
     methods: tuple[str, ...]  # sentences for the report: what this run did
+    held_out_fits: tuple[HeldOutFit, ...] = ()  # for permutation importance
     refits: tuple[Pipeline, ...] = ()  # of the final model on resampled patients
     importance: tuple[Importance, ...] = ()
     grid: Grid | None = None
