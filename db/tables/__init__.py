@@ -1,0 +1,1 @@
+"""The registry's tables, one module for each subject."""
