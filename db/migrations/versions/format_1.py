@@ -183,6 +183,125 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name="pk_model_history"),
     )
     op.create_index("ix_model_history_model_id", "model_history", ["model_id"], unique=False)
+    op.create_table(
+        "policies",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("model_id", sa.Integer(), nullable=False),
+        sa.Column("rules", sa.JSON(), nullable=False),
+        sa.Column("simulated", sa.Boolean(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("created_by", sa.String(), nullable=False),
+        sa.Column("approved_at", sa.DateTime(), nullable=True),
+        sa.Column("approved_by", sa.String(), nullable=True),
+        sa.ForeignKeyConstraint(["model_id"], ["models.id"], name="fk_policies_model_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_policies"),
+        sa.UniqueConstraint("name", "version", name="uq_policies_name_version"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_policies_model_id", "policies", ["model_id"], unique=False)
+    op.create_table(
+        "worklists",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("policy_id", sa.Integer(), nullable=False),
+        sa.Column("layout", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["policy_id"], ["policies.id"], name="fk_worklists_policy_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_worklists"),
+        sa.UniqueConstraint("name", name="uq_worklists_name"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_worklists_policy_id", "worklists", ["policy_id"], unique=False)
+    op.create_table(
+        "worklist_entries",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("worklist_id", sa.Integer(), nullable=False),
+        sa.Column("patient_key", sa.Integer(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("joined_at", sa.DateTime(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("born", sa.Date(), nullable=True),
+        sa.Column("first_fraction", sa.Date(), nullable=True),
+        sa.Column("last_fraction", sa.Date(), nullable=True),
+        sa.Column("scans", sa.JSON(), nullable=False),
+        sa.Column("last_scan", sa.Date(), nullable=True),
+        sa.Column("status", sa.String(), nullable=False),
+        sa.Column("sheet_status", sa.String(), nullable=True),
+        sa.Column("recurred_on", sa.Date(), nullable=True),
+        sa.Column("died_on", sa.Date(), nullable=True),
+        sa.Column("left_on", sa.Date(), nullable=True),
+        sa.Column("due_by_hand", sa.Date(), nullable=True),
+        sa.Column("note", sa.String(), nullable=False),
+        sa.Column("override", sa.String(), nullable=True),
+        sa.Column("override_reason", sa.String(), nullable=False),
+        sa.Column("inputs", sa.JSON(), nullable=False),
+        sa.Column("input_problems", sa.String(), nullable=False),
+        sa.Column("refusal", sa.String(), nullable=False),
+        sa.Column("risk", sa.Double(), nullable=True),
+        sa.Column("model_group", sa.String(), nullable=True),
+        sa.Column("score_note", sa.String(), nullable=False),
+        sa.Column("moved_at", sa.DateTime(), nullable=True),
+        sa.Column("missing", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["patient_key"],
+            ["patients.id"],
+            name="fk_worklist_entries_patient_key",
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["worklist_id"],
+            ["worklists.id"],
+            name="fk_worklist_entries_worklist_id",
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_worklist_entries"),
+        sa.UniqueConstraint(
+            "worklist_id", "patient_key", name="uq_worklist_entries_worklist_id_patient_key"
+        ),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(
+        "ix_worklist_entries_patient_key", "worklist_entries", ["patient_key"], unique=False
+    )
+    op.create_table(
+        "worklist_updates",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("worklist_id", sa.Integer(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.Column("person", sa.String(), nullable=False),
+        sa.Column("summary", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["worklist_id"],
+            ["worklists.id"],
+            name="fk_worklist_updates_worklist_id",
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_worklist_updates"),
+    )
+    op.create_index(
+        "ix_worklist_updates_worklist_id", "worklist_updates", ["worklist_id"], unique=False
+    )
+    op.create_table(
+        "worklist_changes",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("entry_id", sa.Integer(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.Column("person", sa.String(), nullable=False),
+        sa.Column("source", sa.String(), nullable=False),
+        sa.Column("what", sa.String(), nullable=False),
+        sa.Column("before", sa.String(), nullable=False),
+        sa.Column("after", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["entry_id"],
+            ["worklist_entries.id"],
+            name="fk_worklist_changes_entry_id",
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_worklist_changes"),
+    )
+    op.create_index("ix_worklist_changes_entry_id", "worklist_changes", ["entry_id"], unique=False)
     for change in ("UPDATE", "DELETE"):
         op.execute(
             f"CREATE TRIGGER audit_refuses_{change.lower()} BEFORE {change} ON audit "
