@@ -64,6 +64,17 @@ def upgrade() -> None:
     )
     op.create_index("ix_scorings_model", "scorings", ["model"], unique=False)
     op.create_table(
+        "users",
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("role", sa.String(), nullable=False),
+        sa.Column("token_hash", sa.String(), nullable=True),
+        sa.Column("added_at", sa.DateTime(), nullable=False),
+        sa.Column("revoked_at", sa.DateTime(), nullable=True),
+        sa.Column("signed_in_at", sa.DateTime(), nullable=True),
+        sa.PrimaryKeyConstraint("name", name="pk_users"),
+        sa.UniqueConstraint("token_hash", name="uq_users_token_hash"),
+    )
+    op.create_table(
         "cohort_members",
         sa.Column("cohort_id", sa.Integer(), nullable=False),
         sa.Column("position", sa.Integer(), nullable=False),
@@ -130,6 +141,17 @@ def upgrade() -> None:
         sqlite_with_rowid=False,
     )
     op.create_index("ix_scores_patient_id", "scores", ["patient_id"], unique=False)
+    op.create_table(
+        "sign_ins",
+        sa.Column("key_hash", sa.String(), nullable=False),
+        sa.Column("user_name", sa.String(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["user_name"], ["users.name"], name="fk_sign_ins_user_name", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("key_hash", name="pk_sign_ins"),
+    )
+    op.create_index("ix_sign_ins_user_name", "sign_ins", ["user_name"], unique=False)
     op.create_table(
         "checkpoints",
         sa.Column("run_id", sa.Integer(), nullable=False),
