@@ -1,12 +1,12 @@
 """The dashboard's pages, who may open each, and links between them."""
 
 from dataclasses import dataclass
-from importlib import import_module
 
 import streamlit as st
 
 from core.workflows.access import Permission, may
-from dashboard.identity import current_person
+from dashboard.loading import load_page
+from dashboard.session import current_person
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ def page(module: str) -> st.Page:
 
     def render() -> None:
         if may_open(module):
-            import_module(f"dashboard.pages.{module}").render(current_person())
+            load_page(module).render(current_person())
         else:
             st.title(entry.title, anchor=False)
             st.warning("Your role does not allow this page. Ask the owner if you need it.")

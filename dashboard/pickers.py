@@ -23,7 +23,11 @@ def choose(label: str, options: Mapping[str, str], *, parameter: str) -> str:
         st.query_params[parameter] = st.session_state[widget] or ""
 
     choice: str | None = st.selectbox(
-        label, list(options), format_func=lambda value: options[value], key=widget, on_change=remember
+        label,
+        list(options),
+        format_func=lambda value: options[value],
+        key=widget,
+        on_change=remember,
     )
     if choice is None:
         raise InputError(f'The link names "{linked}", which is not here. Choose from the list.')

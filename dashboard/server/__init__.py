@@ -1,0 +1,1 @@
+"""The web server round the pages: where it listens, and who gets in."""
