@@ -1,0 +1,149 @@
+"""One treatment plan as a reader found it. A patient's name is never read into it."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from core.dose.curve import Curve, join
+from core.errors import InputError
+
+STEREOTACTIC = re.compile(r"sbrt|sabr(?![a-z])|stereota|cyberknife|(?<![a-z])srs(?![a-z])", re.I)
+UNNAMED = "Unnamed"
+
+_FULLY_COVERED = 0.99
+
+
+@dataclass(frozen=True)
+class Region:
+    """The union of some structures, less others: both lungs minus the tumour."""
+
+    include: tuple[str, ...]
+    exclude: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return " − ".join([" + ".join(self.include), *self.exclude])
+
+
+@dataclass(frozen=True)
+class Structure:
+    name: str
+    curve: Curve
+    stated_mean_gy: float | None = None  # the planning system's own figure
+    tolerance_gy: float = 0.05  # the difference from it that rounding and bins explain
+    covered: float = 1.0  # the share of the volume that has a computed dose
+    cut_short: bool = False  # the rows end well before the curve does
+
+    def with_volume(self, volume_cc: float | None) -> "Structure":
+        """With the volume that the file states, if it states one."""
+        return replace(self, curve=replace(self.curve, volume_cc=volume_cc)) if volume_cc else self
+
+    @property
+    def fault(self) -> str:
+        """Why the curve must not be used, or nothing."""
+        if self.covered < _FULLY_COVERED:
+            return (
+                f"The dose grid covers only {self.covered:.1%} of {self.name}; the rest would "
+                "count as 0 Gy. Calculate the dose on a larger grid and export it again."
+            )
+        if self.cut_short:
+            return f"The curve of {self.name} stops early. Export it again over the whole range."
+        if self._mean_gap_gy > self.tolerance_gy + max(0.5, 0.03 * self.curve.mean_gy):
+            return f"{self._means} The file may have been edited: export it again."
+        return ""
+
+    @property
+    def warning(self) -> str:
+        return self.fault or (self._means if self._mean_gap_gy > 0.1 else "")
+
+    @property
+    def _mean_gap_gy(self) -> float:
+        return 0.0 if self.stated_mean_gy is None else abs(self.stated_mean_gy - self.curve.mean_gy)
+
+    @property
+    def _means(self) -> str:
+        return (
+            f"The curve of {self.name} has a mean of {self.curve.mean_gy:.2f} Gy, where the "
+            f"planning system gives {self.stated_mean_gy:.2f} Gy."
+        )
+
+
+@dataclass(frozen=True)
+class Plan:
+    file: str
+    names: tuple[str, ...]  # of its structures
+    measure: Callable[[Region], Structure]  # DICOM computes only the curves that are asked for
+    name: str = ""
+    patient_id: str = ""
+    prescription_gy: float | None = None
+    fractions: int | None = None
+    from_contours: bool = False  # so overlaps are known, and structures can be subtracted
+    notes: tuple[str, ...] = ()
+
+    @property
+    def title(self) -> str:
+        return f"{self.file}: {self.name}" if self.name else self.file
+
+    @property
+    def stereotactic(self) -> bool:
+        """Whether the plan's or the file's name says so."""
+        return bool(STEREOTACTIC.search(f"{self.name} {self.file.rpartition('/')[2]}"))
+
+    def structure(self, region: Region | str) -> Structure:
+        region = Region((region,)) if isinstance(region, str) else region
+        for name in (*region.include, *region.exclude):
+            if name not in self.names:
+                raise InputError(
+                    f"{self.file} has no structure '{name}'. It has: {', '.join(self.names)}."
+                )
+        return self.measure(region)
+
+
+def exported_plan(file: str, structures: Sequence[Structure]) -> Plan:
+    """A plan whose curves the planning system computed."""
+    if not structures:
+        raise InputError("it holds no curve. Export it again with the structures selected.")
+    names = distinct_names([structure.name for structure in structures])
+    by_name = {name: replace(s, name=name) for name, s in zip(names, structures, strict=True)}
+    return Plan(file, names, lambda region: _joined(region, by_name))
+
+
+def distinct_names(names: Sequence[str]) -> tuple[str, ...]:
+    """A repeated name is numbered, so that one structure never hides another."""
+    counts: dict[str, int] = {}
+    distinct: dict[str, None] = {}
+    for name in names:
+        numbered = name
+        while numbered in distinct:
+            counts[name] = counts.get(name, 1) + 1
+            numbered = f"{name} ({counts[name]})"
+        distinct[numbered] = None
+    return tuple(distinct)
+
+
+def _joined(region: Region, by_name: dict[str, Structure]) -> Structure:
+    if region.exclude:
+        raise InputError(
+            f"{region} cannot be worked out from separate curves, since their overlap is unknown. "
+            "Export that structure itself, or give RTDOSE and RTSTRUCT."
+        )
+    parts = [by_name[name] for name in region.include]
+    if len(parts) == 1:
+        return parts[0]
+    volumes = [part.curve.volume_cc for part in parts if part.curve.volume_cc]
+    if len(volumes) < len(parts):
+        raise InputError(
+            f"Joining {region} needs each one's volume in cm³. Export absolute volumes."
+        )
+
+    def average(values: Sequence[float]) -> float:
+        return sum(v * cc for v, cc in zip(values, volumes, strict=True)) / sum(volumes)
+
+    means = [part.stated_mean_gy for part in parts if part.stated_mean_gy is not None]
+    return Structure(
+        str(region),
+        join([part.curve for part in parts], volumes),
+        average(means) if len(means) == len(parts) else None,
+        max(part.tolerance_gy for part in parts),
+        average([part.covered for part in parts]),
+        any(part.cut_short for part in parts),
+    )
