@@ -1,14 +1,18 @@
 """Runs a protocol's tasks in parallel, reporting progress and keeping what is finished."""
 
+import pickle
+import warnings
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any, Protocol, TypeVar
 
 import joblib
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from core import archive
+from core.training.cluster import on_cluster
 
 T = TypeVar("T")
 
@@ -48,26 +52,36 @@ class Executor:
         *,
         returns: type[T],
         share: float,
+        costs: Mapping[str, float] | None = None,
     ) -> dict[str, T]:
-        """Run `task` on each set of arguments. `stage` is shown, and is unique within a part."""
+        """Run `task` on each set of arguments. `stage` is shown, and is unique within a part.
+
+        Give `costs` for tasks of unequal length: the longest start first, and count for more.
+        """
         keys = {name: "/".join((*self._path, stage, name)) for name in arguments}
         label = ": ".join((*self._path, stage))
-        step = self._share * share / max(1, len(arguments))
+        cost = costs or dict.fromkeys(arguments, 1.0)
+        step = self._share * share / (sum(cost.values()) or 1)
         results: dict[str, T] = {}
         if self.journal:
             kept = {name: self.journal.recall(key) for name, key in keys.items()}
             results = {name: archive.load(returns, data) for name, data in kept.items() if data}
-            self.journal.advance(label, step * len(results))
-        calls = [
-            joblib.delayed(_call)(name, task, arguments[name])
-            for name in arguments
-            if name not in results
-        ]
-        for name, result in joblib.Parallel(self.jobs, return_as="generator_unordered")(calls):
-            results[name] = result
-            if self.journal:
-                self.journal.keep(keys[name], archive.dump(result, returns))
-                self.journal.advance(label, step)
+            self.journal.advance(label, step * sum(cost[name] for name in results))
+        waiting = sorted(
+            (name for name in arguments if name not in results), key=lambda n: -cost[n]
+        )
+        calls = (
+            joblib.delayed(_call)(name, pickle.dumps((task, arguments[name], returns)))
+            for name in waiting
+        )
+        parallel = joblib.Parallel(self.jobs, return_as="generator_unordered", batch_size=1)
+        with warnings.catch_warnings(), closing(parallel(calls)) as finished:
+            warnings.filterwarnings("ignore", ".*adjusting the input task iterator")  # on a cancel
+            for name, data in finished:
+                results[name] = archive.load(returns, data)
+                if self.journal:
+                    self.journal.keep(keys[name], data)
+                    self.journal.advance(label, step * cost[name])
         return {name: results[name] for name in arguments}
 
 
@@ -75,10 +89,29 @@ class Executor:
 def executing(
     *, jobs: int | None, scheduler: str | None, journal: Journal | None
 ) -> Iterator[Executor]:
-    """An executor on local cores (all of them by default), with one thread for each."""
-    with threadpool_limits(1), joblib.parallel_config("loky", inner_max_num_threads=1):
-        yield Executor(jobs or joblib.cpu_count(), journal)
+    """An executor on a Dask cluster, or on local cores (all by default) with one thread each."""
+    with _thread_pools().limit(limits=1):
+        if scheduler:
+            with on_cluster(scheduler) as threads:
+                yield Executor(threads, journal)
+        else:
+            with joblib.parallel_config("loky", inner_max_num_threads=1):
+                yield Executor(jobs or joblib.cpu_count(), journal)
 
 
-def _call(name: str, task: Callable[..., T], arguments: tuple[Any, ...]) -> tuple[str, T]:
-    return name, task(*arguments)
+def _call(name: str, call: bytes) -> tuple[str, bytes]:
+    """Arguments and results travel as bytes, even within one process.
+
+    An array's layout in memory sways the last digit of a sum. This way it is the same for any
+    number of jobs, and for a result that is recalled after a resume.
+    """
+    task, arguments, returns = pickle.loads(call)
+    _thread_pools().limit(limits=1)  # a cluster's workers may have been started with more
+    return name, archive.dump(task(*arguments), returns)
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    import scipy.linalg  # noqa: F401  (it brings a BLAS of its own, which must be loaded to be seen)
+
+    return ThreadpoolController()
