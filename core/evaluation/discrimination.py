@@ -13,7 +13,10 @@ from core.evaluation.weights import Truth
 @dataclass(frozen=True)
 class Difference:
     gain: Estimate
-    p: float
+
+    @property
+    def p(self) -> float:
+        return self.gain.p
 
 
 @dataclass(frozen=True)
@@ -57,11 +60,10 @@ def auc_interval(risk: Floats, truth: Truth) -> Estimate:
 def compare_auc(a: Floats, b: Floats, truth: Truth) -> Difference:
     """The AUC of `a` less that of `b` on the same patients, by DeLong's paired test."""
     if not _estimable(truth, a + b):
-        return Difference(UNKNOWN, math.nan)
+        return Difference(UNKNOWN)
     gain = auc(a, truth) - auc(b, truth)
     error = float(np.linalg.norm(_influence(a, truth) - _influence(b, truth)))
-    p = math.erfc(abs(gain) / error / math.sqrt(2)) if error else float(abs(gain) < 1e-12)
-    return Difference(Estimate.normal(gain, error), p)
+    return Difference(Estimate.normal(gain, error))
 
 
 def roc_curve(risk: Floats, truth: Truth, *, most_points: int = 200) -> Roc:

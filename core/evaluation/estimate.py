@@ -24,6 +24,14 @@ class Estimate:
     def known(self) -> bool:
         return not math.isnan(self.value)
 
+    @property
+    def p(self) -> float:
+        """Against a true value of 0, two-sided, for an interval from the normal distribution."""
+        error = (self.high - self.low) / (2 * Z95)
+        if error == 0:
+            return float(abs(self.value) < 1e-12)
+        return math.erfc(abs(self.value) / error / math.sqrt(2))
+
     def map(self, rising: Callable[[float], float]) -> "Estimate":
         """The estimate on another scale. The function must never fall."""
         if not self.known:
@@ -33,10 +41,10 @@ class Estimate:
     def clip(self, least: float = 0.0, most: float = 1.0) -> "Estimate":
         return self.map(lambda x: min(max(x, least), most))
 
-    def show(self, form: str = ".2f") -> str:
+    def show(self, form: str = ".2f", *, unknown: str = "not estimable") -> str:
         """As in "0.65 (0.58 to 0.73)"."""
         if not self.known:
-            return "not estimable"
+            return unknown
         return f"{self.value:{form}} ({self.low:{form}} to {self.high:{form}})".replace("-", "−")
 
 

@@ -24,6 +24,7 @@ from core.evaluation.weights import Truth, weigh, weigh_if_followed
 from core.links import logit
 
 STAGE_ALONE, MEAN_DOSE_ALONE = "Stage alone", "Mean dose alone"
+LOW, HIGH = "Low risk", "High risk"
 LEAST_IN_SUBGROUP, LEAST_EVENTS_IN_SUBGROUP = 10, 5
 
 
@@ -35,7 +36,6 @@ class Benchmark:
     patients: int
     auc: Estimate
     gain: Estimate  # the model's AUC less this one's
-    p: float
     roc: Roc
     brier: Estimate
     net_benefit: NetBenefit | None  # only if it gives every patient a probability
@@ -67,6 +67,7 @@ class Evaluation:
     cox_slope: Estimate
     classification: Classification
     net_benefit: NetBenefit
+    net_benefit_of_all: NetBenefit  # of acting on every patient
     benchmarks: tuple[Benchmark, ...]
     risk_groups: GroupComparison | None  # low, then high; None for a yes/no outcome
     subgroups: tuple[Subgroup, ...]
@@ -103,11 +104,12 @@ def evaluate(
         cox_slope=_cox_slope(risk, follow_up),
         classification=classify(risk, truth, threshold=threshold),
         net_benefit=net_benefit(risk, truth),
+        net_benefit_of_all=net_benefit(np.ones(len(risk)), truth),
         benchmarks=tuple(
             _benchmark(label, other[rows], risk, truth)
             for label, other in (benchmarks or {}).items()
         ),
-        risk_groups=compare_groups(follow_up, {"Low risk": ~high, "High risk": high}),
+        risk_groups=compare_groups(follow_up, {LOW: ~high, HIGH: high}),
         subgroups=tuple(
             _subgroup(title, level, risk[members], follow_up.take(members))
             for title, levels in (subgroups or {}).items()
@@ -139,13 +141,11 @@ def _benchmark(label: str, other: Floats, risk: Floats, truth: Truth) -> Benchma
     both = ~np.isnan(other)
     other, risk, truth = other[both], risk[both], truth.take(both)
     comparable = both.all() and np.all((other >= 0) & (other <= 1))
-    difference = compare_auc(risk, other, truth)
     return Benchmark(
         label=label,
         patients=len(other),
         auc=auc_interval(other, truth),
-        gain=difference.gain,
-        p=difference.p,
+        gain=compare_auc(risk, other, truth).gain,
         roc=roc_curve(other, truth),
         brier=brier(other, truth) if comparable else UNKNOWN,
         net_benefit=net_benefit(other, truth) if comparable else None,

@@ -1,11 +1,13 @@
 """One look for every figure. The colours suit colour-blind readers, on light and dark pages."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
 from core.arrays import Floats
+from core.evaluation.estimate import Estimate
 from core.text import for_plotly
 
 # Okabe and Ito's palette, without its black and yellow, which vanish on one page or the other.
@@ -91,3 +93,28 @@ def band(
         hoverinfo="skip",
         showlegend=False,
     )
+
+
+def error_bars(estimates: Sequence[Estimate]) -> dict[str, Any]:
+    """For a scatter trace's `error_x` or `error_y`."""
+    return {
+        "array": [estimate.high - estimate.value for estimate in estimates],
+        "arrayminus": [estimate.value - estimate.low for estimate in estimates],
+        "thickness": 1.3,
+        "width": 0,
+    }
+
+
+def row_labels(labels: Sequence[str]) -> dict[str, Any]:
+    """A y axis whose rows 0, 1, 2... run downwards. Labels may repeat, or look like numbers."""
+    return {
+        "tickvals": list(range(len(labels))),
+        "ticktext": [for_plotly(shorten(label)) for label in labels],
+        "range": [len(labels) - 0.5, -0.5],
+        "showgrid": False,
+    }
+
+
+def shorten(label: str, *, most: int = 40) -> str:
+    """Cut from the middle, since long column names tend to differ at their ends."""
+    return label if len(label) <= most else f"{label[: most // 2]}…{label[1 - most // 2 :]}"
