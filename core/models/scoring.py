@@ -26,29 +26,26 @@ class Scores:
 
 
 def score(model: Model, inputs: Inputs) -> Scores:
-    values = inputs.values
-    unknown = np.isnan(values)
-    counts, width = unknown.sum(axis=1), len(model.inputs)
-    refusals = {
-        row: f"Not scored: {counts[row]} of the model's {width} inputs are unknown"
-        for row in np.flatnonzero(counts > width / 2).tolist()
-    } | inputs.refusals
+    """A published formula has its own rules for what it can do without."""
+    values, predictor = inputs.values, model.lead.predictor
+    refusals = ({} if predictor.kind == "formula" else _too_unknown(values)) | inputs.refusals
     scored = np.ones(len(values), bool)
     scored[list(refusals)] = False
     risks = {head.endpoint.name: np.full(len(values), np.nan) for head in model.heads}
     for name, risk in predict(model, values[scored]).items():
         risks[name][scored] = risk
-    for row in np.flatnonzero(scored & np.isnan(risks[model.lead.endpoint.name])).tolist():
-        refusals[row] = "Not scored: an input that this model cannot do without is unknown"
 
     notes: dict[int, list[str]] = defaultdict(list)
     for row, refusal in refusals.items():
         notes[row].append(refusal)
     for row, found in inputs.notes.items():
         notes[row] += found
-    for row, names in _names_by_row(model, unknown):
-        is_imputed = row not in refusals and model.spreads
-        notes[row].append(f"{'Unknown, so imputed' if is_imputed else 'Unknown'}: {names}")
+    if predictor.kind == "formula":
+        for row, note in enumerate(predictor.notes(values)):
+            notes[row] += [note] if note and scored[row] else []
+    else:
+        for row, names in _names_by_row(model, np.isnan(values)):
+            notes[row].append(f"Unknown{', so imputed' if scored[row] else ''}: {names}")
     for row, names in _names_by_row(model, outside_training(model, values)):
         notes[row].append(f"Outside the range that the model learnt from: {names}")
     lead = [SIMULATED] if model.simulated else []
@@ -81,6 +78,14 @@ def outside_training(model: Model, values: Floats) -> Bools:
         return np.zeros(values.shape, bool)
     low, high = np.array([(spread.low, spread.high) for spread in model.spreads]).T
     return np.asarray((values < low) | (values > high))
+
+
+def _too_unknown(values: Floats) -> dict[int, str]:
+    counts, width = np.isnan(values).sum(axis=1), values.shape[1]
+    return {
+        row: f"Not scored: {counts[row]} of the model's {width} inputs are unknown"
+        for row in np.flatnonzero(counts > width / 2).tolist()
+    }
 
 
 def _names_by_row(model: Model, flags: Bools) -> list[tuple[int, str]]:

@@ -1,0 +1,39 @@
+"""Calibrate a learner's held-out risks, without trusting a slope that few events estimate."""
+
+import numpy as np
+from scipy.optimize import brentq, minimize_scalar
+
+from core.arrays import Floats, Ints
+from core.evaluation.weights import Truth
+from core.links import expit, logit
+from core.models.predictor import Calibration
+
+_SLOPES = (0.1, 3.0)
+
+
+def steady_calibration(risk: Floats, truth: Truth, *, slope_sd: float) -> Calibration:
+    """The slope has a normal prior about 1 and stays positive; the mean risk is the observed."""
+    score, sign = logit(risk), 2 * truth.event - 1
+
+    def loss(slope: float) -> float:
+        logits = matching_intercept(slope * score, truth) + slope * score
+        deviance = truth.weight @ np.logaddexp(0, -sign * logits)
+        return float(deviance + ((slope - 1) / slope_sd) ** 2 / 2)
+
+    slope = float(minimize_scalar(loss, bounds=_SLOPES, options={"xatol": 1e-4}).x)
+    return Calibration(matching_intercept(slope * score, truth), slope)
+
+
+def cross_calibrated(risk: Floats, truth: Truth, fold: Ints, *, slope_sd: float) -> Floats:
+    """Each fold calibrated on the others, so that the calibration can itself be checked."""
+    calibrated = np.empty(len(risk))
+    for held in (fold == number for number in np.unique(fold)):
+        calibration = steady_calibration(risk[~held], truth.take(~held), slope_sd=slope_sd)
+        calibrated[held] = calibration.apply(risk[held])
+    return calibrated
+
+
+def matching_intercept(score: Floats, truth: Truth) -> float:
+    """The intercept that makes the mean risk equal the observed one."""
+    reach = 30 + np.abs(score).max()
+    return float(brentq(lambda a: truth.weight @ (expit(a + score) - truth.event), -reach, reach))

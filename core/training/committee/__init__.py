@@ -1,0 +1,1 @@
+"""The recommended final model: four strongly regularised learners, averaged."""
