@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from core.arrays import Bools, Floats
-from core.models.links import expit
+from core.links import expit
 from core.models.shapes import require
 
 FormulaName = Literal["quantec", "appelt", "lkb"]
