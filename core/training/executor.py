@@ -112,6 +112,7 @@ def _call(name: str, call: bytes) -> tuple[str, bytes]:
 
 @cache
 def _thread_pools() -> ThreadpoolController:
-    import scipy.linalg  # noqa: F401  (it brings a BLAS of its own, which must be loaded to be seen)
+    """Only loaded libraries are seen. scikit-learn loads SciPy's BLAS and its own OpenMP."""
+    import sklearn  # noqa: F401
 
     return ThreadpoolController()
