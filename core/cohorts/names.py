@@ -1,0 +1,233 @@
+"""What a column's name suggests, in English, Dutch and German. Patterns match `words(name)`."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from core.cohorts.outcome import OutcomeKind
+from core.cohorts.variable import Meaning
+
+
+@lru_cache(maxsize=20_000)
+def words(name: str) -> str:
+    """ "Clinical.T_Stage2" and "clinicalT stage 2" both give "clinical t stage 2"."""
+    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", name[:200]).casefold()
+    plain = unicodedata.normalize("NFKD", spaced.replace("ä", "ae").replace("ü", "ue"))
+    return " ".join(re.findall(r"[^\W\d_]+|\d+|[%#]", re.sub("[\u0300-\u036f]", "", plain)))
+
+
+def _any(*alternatives: str) -> re.Pattern[str]:
+    """Matches whole words. A * stands for the rest of a word."""
+    pattern = "|".join(alternatives).replace("*", "[a-z]*")
+    return re.compile(rf"(?<![^ ])(?:{pattern})(?![^ ])")
+
+
+def says(pattern: re.Pattern[str], name: str) -> bool:
+    return pattern.search(words(name)) is not None
+
+
+_WHO = (
+    "(patient*|pat|pt|study|case|subject|record|trial|hospital|hosp|person|fall|studie*|research)"
+)
+_NUMBER = "(id|identifier|no|nr|num|number|nummer|code|ref|#)"
+_RT = "(rt|xrt|crt|sbrt|sabr|radiother*|radiation|treat*|tx|therap*|bestra*|behand*|strahlen*)"
+_FRACTION = "(fractions?|fx|frac|fractie|fraktion|rt|treatment|bestra*|#)"
+
+ID = _any(
+    rf"^{_WHO} ?{_NUMBER}$|^(patient|subject|case)$|ids?|pid|uid|u?subjid|pseudo*|anon*",
+    r"mrn|nhs( ?(no|number))?|chi (no|number)|bsn|ssn|accession*|medical record*|^(no|nr|#)$",
+    rf"{_WHO} ?(number|nummer|nr)",
+)
+PERSON_NAME = _any(
+    r"^(name|naam|patient)$|(patient*|pat|pt|first|last|full|given|family|middle|maiden) ?name",
+    r"surname|forenames?|initials|(voor|achter|patient|geboorte)naam|voorletters|(vor|nach)name",
+)
+PERSONAL = _any(
+    PERSON_NAME.pattern,
+    r"*address*|*adres*|anschrift|street|straat|strasse|city|town|woonplaats|wohnort|post ?code",
+    r"postal*|zip*|plz|postleitzahl|*phone*|tel|telef*|mobile (no|number)|e ?mail|next of kin|gp",
+    r"consultant|physician|doctor|oncologist|surgeon|clinician|arts|arzt|huisarts|behandelaar",
+    r"(entered|checked|completed|reviewed) by|insurance (no|number|id)",
+)
+FREE_TEXT = _any("comments?|notes?|remarks?|free text|opmerking*|bemerkung*|kommentar*|notiz*")
+SITE = _any(
+    r"hospital|cent(re|er)|inst|institut*|affiliation|trust|clinic|facility|ziekenhuis|centrum",
+    r"instelling|klinik*|zentrum|krankenhaus|standort|^((study|treating|trial) )?site( name| id| code)?$",
+)
+SPLIT_LABELS = _any("train*|test*|valid*|development|derivation|internal|external|hold ?out")
+ANATOMY = _any(
+    r"lung|lobe|[lr][uml]l|upper|lower|left|right|central|peripheral|*pharyn*|laryn*|oral|tongue",
+    r"breast|prostate|*esophag*|rect*|cervix|brain|liver|bone|head|thorax|pelvis|skin|tonsil",
+)
+
+DATE = _any("*date|dates|dt|*datum|dat|dob|dod|dx")
+BIRTH = _any("dob|d o b|yob|birth(day|date|year)?|born|geb|geboorte*|geboren|geburts*")
+START = _any(
+    rf"{_RT}.* (start*|begin*|commenc*)|(start*|begin*|commenc*).* {_RT}|{_RT}(start|begin)*",
+    rf"(first|1 st|eerste|erste) {_FRACTION}|^(date )?(start|begin)*( date)?$|^{_RT} dat*$|^date (of )?{_RT}$",
+    "startrt",
+)
+END = _any(
+    rf"{_RT}.* (end|eind*|ende|stop|finish*|complet*)|(end|eind*|ende|finish*|complet*).* {_RT}",
+    rf"(last|final|laatste|letzte) {_FRACTION}|{_RT}(end|eind)*|^(date )?(end|eind)*( date)?$",
+)
+OTHER_START = _any(
+    "surgery|operati*|op|resection|diagnos*|dx|*diagnose*|randomi*|enrol*|inclusi*|baseline|index"
+)
+OTHER_TREATMENT = _any(
+    "chemo(?!rad|rt)*|immuno*|systemic|hormon*|durva*|salvage|steroid*|palliative"
+)
+PLANNING = _any("plan*|sim|simulat*")
+FOLLOW_UP = _any(
+    r"follow ?up*|(?<!5 )(?<!5)fu|fup|lfu|futime|f u|last (seen|contact|known|alive|visit|review|news)",
+    r"censor*|laatste? (contact|controle)|letzte[rs]? (kontakt|nachsorge)|nachsorge*|nachbeob*",
+)
+
+SITE_OF_FAILURE = _any(
+    "local|regional|locoregional|distant|nodal|brain|lokaal|lokal*|fern*|lr|lrr|dm"
+)
+_EVENTS: dict[OutcomeKind, re.Pattern[str]] = {
+    "rfs": _any(
+        "(rfs|pfs|dfs|efs)*|(recurrence|relapse|progression|disease|event) free",
+        "(recurrence|relapse|progression) or death|*vrije?|*freie?s?",
+    ),
+    "pneumonitis": _any("*pneumonitis|rp|rili"),
+    "recurrence": _any(
+        "recur*|rec|relaps*|progress*|progressie|*recidie*|*rezidiv*|ttp|ttr|lrr|dmfs|lrfs",
+        r"(?<!heart )(?<!renal )(?<!kidney )(?<!liver )(?<!cardiac )(?<!respiratory )failure",
+        "(local|regional|locoregional) control|distant (mets?|metast*)",
+    ),
+    "death": _any(
+        "death*|dead(?! space)*|died|deceased|dod|mortality|surv(?!e)*|os|os(time|stat|event|month|day)*",
+        "alive|vital(?! cap)*|overle[dv]*|overlijd*|dood|sterf*|*storben|tod|tode*|sterbe*|*ueberleb*|lebt",
+    ),
+}
+CAUSE_SPECIFIC = _any("cause|specific|dss|css|related|*oorzaak|*ursache|cod")
+EVENT = _any("event|status|stat|outcome|endpoint|cens*|flag|indicator|occurred|ereignis|uitkomst")
+EVENT_FREE = _any("alive|living|lebt|levend|censored|control|controlled|free(?! surv)")
+UNCLEAR_EVENT = _any(
+    "cens*|vital*|^(overall )?surviv[a-z]+( at)?( \\d+ [a-z]+)?$|^\\d+ [a-z]+ (os|survival)$"
+)
+AT_FIXED_TIME = _any(r"\d+ (y|yrs?|years?|m|mo|months?|d|days?|jaar|jahre?)")
+TOXICITY = _any(
+    "tox*|ctcae|rtog|adverse|*esophagitis|xerostomia|mucositis|dermatitis|hypothyroidism",
+)
+AFTERWARDS = _any(
+    r"salvage|response|recist|(2 nd|second) (ca|cancer|primary|malignancy|line)|subsequent|autopsy",
+    rf"(post|after|na|nach) {_RT}|post(rt|treatment)|(at|after) \d+ (months?|years?)|hospice|cod",
+    r"^(outcome|event|status|label|target|cens*)$|(current|last|disease|final|patient) status",
+    r"doodsoorzaak|time to event|lost",
+)
+BEFOREHAND = _any(
+    r"prior|previous|past|history|hx|baseline|pre|before|family|father|mother|presentation",
+    r"at (diagnosis|entry|referral)|eerdere?|voorgeschiedenis|anamnese|predicted|expected|score|risk",
+)
+TIME = _any(
+    "*time|duration|length|interval|tijd|*duur|*zeit|*dauer|to|until|from|since|tot|bis|in|of|t"
+)
+GRADE = _any("grade|grading|graad|grad|ctcae|rtog")
+COUNT = _any("count*|number|num|n|no|nr|nodes|stations|cycles|aantal|anzahl|score|index|days")
+CODED = _any(
+    r"loc|locat*|lokalis*|localis*|site|subsite|side|lateral*|type|group|groep|gruppe|arm|race",
+    r"ethnic*|timing|code|method|technique|techniek|technik|category|marital|regimen|machine|scanner",
+    r"insurance|region|modality|intent|subtype|schedule|protocol",
+)
+
+_NOT_TUMOUR = r"^(?!.*\b(lungs?|heart|thyroid|o?esophag\w*|cord|liver|parotid|expir\w*|tidal)\b)"
+_MEANINGS: dict[Meaning, re.Pattern[str]] = {
+    "pack_years": _any("pack ?(years?|yrs?)|py|pakjaren|packungsjahre"),
+    "karnofsky": _any("karno*|kps"),
+    "performance_status": _any(
+        "ecog*|who(?! (grade|type|class|hist))( ?ps)?|ps|zubrod|performance*|perf stat*"
+    ),
+    "t_stage": _any(
+        r"^(tnm( \d)? )?y?[cp]? ?tn?( \d)?$|[cp]?t ?(stage|stadium|cat*|class*|status)|(clin*|path*|tnm( \d)?|stage) t|tumou?r t"
+    ),
+    "n_stage": _any(
+        r"^(tnm( \d)? )?y?[cp]? ?nn?( \d)?$|[cp]?n ?(stage|stadium|cat*|class*|status)|(clin*|path*|tnm( \d)?|stage) n|nodal stage"
+    ),
+    "m_stage": _any(
+        r"^(tnm( \d)? )?y?[cp]? ?mn?( \d)?$|[cp]?m ?(stage|stadium|cat*|class*|status)|(clin*|path*|tnm( \d)?|stage) m"
+    ),
+    "stage": _any(
+        r"^(?!.*\b(ckd|gold|copd|kidney|renal)\b).{0,99}(stage|staging|stadium|ajcc|uicc|figo)"
+    ),
+    "age": _any(
+        r"^(?!.*\b(days|months|quit|stop\w+|start\w+ smok\w+|menarche|menopause)\b).{0,99}(?<![a-z])(age|leeftijd|alter)"
+    ),
+    "sex": _any("sex|gender|geslacht|geschlecht"),
+    "smoking": _any("*smok*|tobacco|roken|roker|rook*|rauch*|nikotin*"),
+    "bmi": _any("bmi|body mass index"),
+    "weight": _any(r"^(body |baseline |patient )?(weight|wt|gewicht)( in)?( kg| lbs?| pounds)?$"),
+    "fev1": _any("fev( 1)?(?!( 1)? (fvc|vc))"),
+    "dlco": _any("dlco*|tlco*"),
+    "suv": _any("suv*"),
+    "bed": _any("bed(?! (days|no|number))|biologically effective dose"),
+    "organ_dose": _any(
+        r"mld|mhd|d ?(mean|max|min)|[vd] \d+ (gy|%)|[a-z]+ v \d+|^v \d+$",
+        r"(mean|max|min|median) (c?gy|([a-z]+ )?dos(e|is))|(lungs?|heart|*esophagus|cord) (mean|max|dose)",
+    ),
+    "fractions": _any(
+        r"^(?!.*\b(per|size|dose|gy|days|eject\w+|first|last)\b).{0,99}(?<![a-z])(fractions?|fx|fxs|nfx|fracs?|fracties|fraktionen|fraktionszahl)|^#$"
+    ),
+    "dose": _any(
+        r"^(?!.*\b(per|fraction|fx|daily|mg|chemo\w*|\w+platin|boost|rate)\b).{0,99}(?<![a-z])(dose|dosis|(gesamt|totaal|total)dos[a-z]+|eqd|prescription)"
+    ),
+    "tumour_volume": _any(
+        r"[gcpi]tv*|(tumou?r|primary) ?(vol*|load|burden)|^vol(ume)?( cc| ml| cm 3)?$"
+    ),
+    "tumour_size": _any(
+        _NOT_TUMOUR
+        + r".{0,99}(?<![a-z])((?<!fraction )(?<!field )size|diameter|(tumor)?(groesse|grosse|grootte|durchmesser))"
+    ),
+    "histology": _any(
+        r"(hist|histo|histol*|path|pathology|morpholog*|cell type)(?! (grade|stage))"
+    ),
+    "lobe": _any("lobe|kwab|*lappen|(tumou?r|t ct|primary) (loc|locat*|lokalis*)(?! choice)"),
+    "lung_comorbidity": _any("copd|ild|emphysema|(lung|pulmonary) (comorbid*|disease)"),
+    "chemotherapy": _any("chemo*|concurrent|systemic"),
+    "treatment": _any("treatment|tx|modality|behandeling|therapie|therapy"),
+}
+_ACRONYMS = _any(
+    "[gcpi]tv|suv|bed|bmi|fev|[dt]lco|eqd|pet|ct|rt|hpv|egfr|alk|who|ps|ecog|copd|er|pgr|mld|ott|tnm"
+)
+_LABELS: dict[Meaning | None, str] = {
+    "age": "Age",
+    "sex": "Sex",
+    "t_stage": "T stage",
+    "n_stage": "N stage",
+    "m_stage": "M stage",
+    "stage": "Stage",
+    "performance_status": "Performance status",
+    "karnofsky": "Karnofsky score",
+    "histology": "Histology",
+    "fractions": "Fractions",
+    "fev1": "FEV1",
+    "pack_years": "Pack-years",
+}
+
+
+def meanings_of(name: str) -> list[Meaning]:
+    """Likeliest first. The column's values decide among them."""
+    return [meaning for meaning, pattern in _MEANINGS.items() if says(pattern, name)]
+
+
+def event_kind(name: str) -> OutcomeKind | None:
+    """The outcome that the name speaks of, unless it speaks of the time before treatment."""
+    if says(BEFOREHAND, name):
+        return None
+    return next((kind for kind, pattern in _EVENTS.items() if says(pattern, name)), None)
+
+
+def label_of(name: str, meaning: Meaning | None, unit: str) -> str:
+    """A header made fit to read, without the unit that is shown beside it."""
+    if " " not in name and meaning in _LABELS and not re.search("group|band|cat$", name.lower()):
+        return _LABELS[meaning]
+    text = re.sub(r"_+|(?<=[a-zA-Z])\.(?=[a-zA-Z])", " ", name).strip()
+    if unit:
+        text = re.sub(rf"(?i)[ ,]+[(\[]?({re.escape(unit)}|cgy|lbs|cm3)[)\]]?$", "", text)
+    parts = [
+        p.upper() if says(_ACRONYMS, p) and p.isalnum() and p.islower() else p for p in text.split()
+    ]
+    text = " ".join(parts) or name
+    return text[0].upper() + text[1:] if text.split()[0].islower() else text
