@@ -34,3 +34,9 @@ def people(session: Session) -> Sequence[str]:
 
 def actions(session: Session) -> Sequence[str]:
     return session.scalars(select(AuditEntry.action).distinct().order_by(AuditEntry.action)).all()
+
+
+def patients_still_held(session: Session, action: str) -> Sequence[int]:
+    """The keys of the patients who have an entry with this action and are in the registry."""
+    query = select(Patient.id).join(AuditEntry, AuditEntry.patient_id == Patient.id)
+    return session.scalars(query.where(AuditEntry.action == action).distinct()).all()

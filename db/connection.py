@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from sqlalchemy.exc import DBAPIError
@@ -60,6 +60,14 @@ class Database:
             if write:
                 session.commit()
 
+    def scrub(self) -> None:
+        """Rewrite the file from its live rows and empty the log, so that nothing deleted stays."""
+        with explained(self.path), closing(connect(self.path)) as connection:
+            connection.execute("VACUUM")
+            blocked, *_ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+        if blocked:
+            raise RegistryError(f"Another program is reading {self.path}. Close it.")
+
     def close(self) -> None:
         self._reader.dispose()
 
@@ -67,9 +75,7 @@ class Database:
         from filelock import FileLock
 
         with FileLock(self.path.with_name("migration.lock"), mode=0o600):
-            # Closing any descriptor of a file drops this process's SQLite locks on it.
-            with suppress(FileExistsError):
-                self.path.touch(mode=0o600, exist_ok=False)
+            files.create_private(self.path)
             found = schema.format_of(self.path)
             if found == schema.FORMAT:
                 return

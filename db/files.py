@@ -1,11 +1,9 @@
-"""Private folders, and whole copies of a registry file."""
+"""Private folders and files, and whole copies of a registry."""
 
 import os
-import sqlite3
 import stat
 import tempfile
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, suppress
 from pathlib import Path
 
 from db.engine import connect
@@ -22,36 +20,29 @@ def private_folder(path: Path) -> Path:
     return path
 
 
-@contextmanager
-def scratch_file(folder: Path) -> Iterator[Path]:
-    """An empty file that only this user can read, removed afterwards unless it was moved."""
-    descriptor, name = tempfile.mkstemp(prefix=".radrisk-", suffix=".partial", dir=folder)
-    os.close(descriptor)
-    try:
-        yield Path(name)
-    finally:
-        Path(name).unlink(missing_ok=True)
-
-
-def copy_into(source: sqlite3.Connection, target: Path) -> None:
-    """Replace the target's content with one moment's state of the source, in one transaction."""
-    with closing(connect(target)) as connection:
-        source.backup(connection)
+def create_private(path: Path) -> None:
+    """An existing file is not opened: closing it would drop this process's SQLite locks on it."""
+    with suppress(FileExistsError):
+        path.touch(mode=0o600, exist_ok=False)
 
 
 def snapshot(source: Path, target: Path) -> None:
     """Copy a registry, which may be in use, to one file that is either whole or absent."""
-    with scratch_file(target.parent) as partial:
-        with closing(connect(source)) as connection:
-            copy_into(connection, partial)
-        with closing(connect(partial)) as connection:
-            connection.execute("PRAGMA journal_mode = DELETE")
+    with tempfile.TemporaryDirectory(prefix=".radrisk-", dir=target.parent) as scratch:
+        partial = Path(scratch) / target.name
+        create_private(partial)
+        with closing(connect(source)) as original, closing(connect(partial)) as copy:
+            original.backup(copy)
+            copy.execute("PRAGMA journal_mode = DELETE")
         partial.replace(target)
 
 
-def keep_copy(source: Path, occasion: str) -> Path:
-    """A dated snapshot in the folder `backups`, beside the registry."""
-    folder = private_folder(source.parent / "backups")
-    target = folder / f"{occasion}-{now():%Y%m%d-%H%M%S-%f}.sqlite"
+def keep_copy(source: Path, occasion: str, folder: Path | None = None) -> Path:
+    """A dated snapshot, by default in the folder `backups` beside the registry."""
+    target = (folder or backups_folder(source)) / f"{occasion}-{now():%Y%m%d-%H%M%S-%f}.sqlite"
     snapshot(source, target)
     return target
+
+
+def backups_folder(registry: Path) -> Path:
+    return private_folder(registry.parent / "backups")

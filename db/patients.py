@@ -1,23 +1,31 @@
 """Between patients' identifiers and the surrogate keys that stand for them."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement, delete, func, insert, select
+from sqlalchemy import Column, Subquery, delete, func, insert, select
 from sqlalchemy.orm import Session
-from sqlalchemy.sql.selectable import TableValuedAlias
 
-from db.schema import all_tables
+from db.schema import references_to
+from db.tables.cohorts import Member
 from db.tables.patients import Patient
 
 
 def keys_for(session: Session, identifiers: Sequence[str]) -> list[int]:
     """The key of each identifier, in order. New identifiers are added."""
-    given = _as_table(identifiers)
+    rows = keyed(session, identifiers)
+    return list(session.connection().scalars(select(rows.c.patient_id).order_by(rows.c.position)))
+
+
+def keyed(session: Session, identifiers: Sequence[str]) -> Subquery:
+    """Add the new identifiers, and give a table of `position` and `patient_id` for them all."""
+    # SQLite's JSON cuts text short at a NUL, which would make two patients one.
+    texts = [identifier.replace("\0", "\ufffd") for identifier in identifiers]
+    given = func.json_each(json.dumps(texts)).table_valued("key", "value")
     add = insert(Patient).prefix_with("OR IGNORE")
     session.execute(add.from_select(["identifier"], select(given.c.value)))
-    found = select(Patient.id).join_from(given, Patient, Patient.identifier == given.c.value)
-    return list(session.connection().scalars(found.order_by(given.c.key)))
+    rows = select(given.c.key.label("position"), Patient.id.label("patient_id"))
+    return rows.outerjoin_from(given, Patient, Patient.identifier == given.c.value).subquery()
 
 
 def key_of(session: Session, identifier: str) -> int | None:
@@ -31,17 +39,19 @@ def remove(session: Session, key: int) -> None:
 
 def remove_unused(session: Session) -> None:
     """Forget the identifiers that nothing refers to any more."""
-    unused: list[ColumnElement[bool]] = [
-        Patient.id.not_in(select(key.parent).where(key.parent.is_not(None)))
-        for table in all_tables().tables.values()
-        for key in table.foreign_keys
-        if key.column.table is Patient.__table__
-    ]
-    session.execute(
-        delete(Patient).where(*unused), execution_options={"synchronize_session": False}
-    )
+    unused = [Patient.id.not_in(select(c).where(c.is_not(None))) for c in _references()]
+    session.connection().execute(delete(Patient).where(*unused))
 
 
-def _as_table(values: Iterable[str]) -> TableValuedAlias:
-    """One parameter, however many values there are."""
-    return func.json_each(json.dumps(list(values))).table_valued("key", "value")
+def other_records(session: Session, key: int) -> dict[str, int]:
+    """How many rows refer to the patient in each table, apart from the cohorts."""
+    counts = {
+        column.table.name: session.scalar(select(func.count()).where(column == key))
+        for column in _references()
+        if column.table is not Member.__table__
+    }
+    return {name: count for name, count in counts.items() if count}
+
+
+def _references() -> list[Column[int]]:
+    return [key.parent for key in references_to(Patient)]

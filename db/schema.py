@@ -5,7 +5,7 @@ import pkgutil
 from contextlib import closing
 from pathlib import Path
 
-from sqlalchemy import MetaData
+from sqlalchemy import ForeignKey, MetaData
 
 from db import tables
 from db.engine import connect, for_writing, make_engine
@@ -15,18 +15,19 @@ from db.tables.base import Base
 FORMAT = 1
 
 
-def format_of(path: Path) -> int:
+def format_of(path: Path, *, shown_as: Path | None = None) -> int:
     """0 for an empty file. One from a later release, or from another program, is refused."""
+    shown = shown_as or path
     with closing(connect(path)) as connection:
         names = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
         if not names:
             return 0
         if not {"alembic_version", "cohorts", "patients"} <= names:
-            raise RegistryError(f"{path} is not a RadRisk registry. Choose another file.")
+            raise RegistryError(f"{shown} is not a RadRisk registry. Choose another file.")
         (revision,) = connection.execute("SELECT max(version_num) FROM alembic_version").fetchone()
     if not str(revision).isdecimal() or int(revision) > FORMAT:
         raise RegistryError(
-            f"{path} was written by a newer RadRisk (format {revision}; this one reads up to "
+            f"{shown} was written by a newer RadRisk (format {revision}; this one reads up to "
             f"{FORMAT}). Upgrade RadRisk, or restore a backup made by this version. "
             "The file has not been changed."
         )
@@ -53,3 +54,8 @@ def all_tables() -> MetaData:
     for module in pkgutil.iter_modules(tables.__path__, "db.tables."):
         importlib.import_module(module.name)
     return Base.metadata
+
+
+def references_to(table: type[Base]) -> list[ForeignKey]:
+    keys = (key for other in all_tables().tables.values() for key in other.foreign_keys)
+    return [key for key in keys if key.column.table is table.__table__]

@@ -35,16 +35,20 @@ def show_json(content: object) -> None:
     typer.echo(json.dumps(_plain(content), indent=2, allow_nan=False))
 
 
-def show_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    lines = [list(header), *([_cell(value) for value in row] for row in rows)]
+def show_table(header: Sequence[str] | None, rows: Iterable[Sequence[object]]) -> None:
+    lines = [[_cell(value) for value in row] for row in ([header, *rows] if header else rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for line in lines:
         show("  ".join(map(str.ljust, line, widths)).rstrip())
 
 
 def confirm(question: str, *, yes: bool) -> None:
-    if not yes and not typer.confirm(question, err=True):
-        raise InputError("Nothing was changed.")
+    try:
+        agreed = yes or typer.confirm(question, err=True)
+    except typer.Abort:
+        agreed = False
+    if not agreed:
+        raise InputError("Nothing was changed. Answer y, or add --yes, to go ahead.")
 
 
 def write_file(path: Path, data: bytes) -> None:
@@ -68,6 +72,12 @@ def write_file(path: Path, data: bytes) -> None:
 def _cell(value: object) -> str:
     if value is None or value != value:
         return "-"
+    if isinstance(value, Mapping):
+        return ", ".join(f"{_cell(key)} {_cell(item)}" for key, item in value.items())
+    if isinstance(value, list):
+        return ", ".join(map(_cell, value))
+    if isinstance(value, bool):
+        return "yes" if value else "no"
     if isinstance(value, datetime):
         return f"{value.astimezone():%Y-%m-%d %H:%M}"
     return f"{value:.3f}" if isinstance(value, float) else " ".join(str(value).split())

@@ -1,0 +1,26 @@
+"""The entry point of a run's process: `python -m core.workflows.worker HOME TOKEN`."""
+
+import os
+import sys
+from pathlib import Path
+from typing import NoReturn
+
+from core.workflows import processes
+
+
+def main(home: Path, token: str) -> None:
+    log = processes.log_file(home, token)
+
+    def leave_at_once() -> NoReturn:
+        log.unlink(missing_ok=True)
+        os._exit(0)
+
+    with processes.as_worker(home, token):
+        from core.workflows.training import carry_out  # only now, since the starter is waiting
+
+        if carry_out(token, on_release=leave_at_once):
+            log.unlink(missing_ok=True)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), sys.argv[2])
