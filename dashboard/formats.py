@@ -1,6 +1,16 @@
-"""Times and durations as the pages write them."""
+"""Times, counts and names as the pages write them."""
 
 from datetime import datetime
+
+from core.cohorts.outcome import Endpoint
+from core.reporting.patient import period
+
+PROTOCOLS = {
+    "recommended": "Recommended",
+    "hindocha": "Hindocha 2022",
+    "chen": "Chen 2007",
+    "published": "Published formula",
+}
 
 
 def moment(at: datetime | None) -> str:
@@ -17,3 +27,14 @@ def rough_duration(seconds: float) -> str:
     if seconds < 90 * 60:
         return f"about {round(seconds / 60)} minutes"
     return f"about {round(seconds / 3600)} hours"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def predicted(*endpoints: Endpoint) -> str:
+    """As in "Recurrence; death, within 2 years". One model's endpoints share a horizon."""
+    events, days = "; ".join(e.label for e in endpoints), endpoints[0].horizon_days
+    within = f"{',' * (len(endpoints) > 1)} within {period(days)}" if days else ""
+    return events[:1].upper() + events[1:] + within
