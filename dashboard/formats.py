@@ -34,7 +34,11 @@ def counted(number: int, noun: str) -> str:
 
 
 def predicted(*endpoints: Endpoint) -> str:
-    """As in "Recurrence; death, within 2 years". One model's endpoints share a horizon."""
-    events, days = "; ".join(e.label for e in endpoints), endpoints[0].horizon_days
-    within = f"{',' * (len(endpoints) > 1)} within {period(days)}" if days else ""
+    """As in "Death within 2 years". One model's endpoints share a horizon."""
+    *others, last = (endpoint.label for endpoint in endpoints)
+    events, days = (
+        ", ".join([*others, f"and {last}" if others else last]),
+        endpoints[0].horizon_days,
+    )
+    within = f" within {period(days)}" if days else ""
     return events[:1].upper() + events[1:] + within

@@ -54,13 +54,15 @@ def choose(label: str, options: Mapping[str, str], *, parameter: str) -> str:
     state, widget, last = st.session_state, f"picker-{parameter}", f"chosen-{parameter}"
     if linked := st.query_params.get(parameter):
         offered = (value for value in options if linked in (value, split_label(value)[0]))
-        state[widget] = state[last] = next(offered, None)
+        shown, state[widget] = state.get(widget), next(offered, None)
+        if state[widget] != shown:
+            state[last] = state[widget]
     else:
         wanted = (state.get(widget), state.get(last), *options)
         state[widget] = next(value for value in wanted if value in options)
 
     def remember() -> None:
-        st.query_params[parameter] = state[widget] or ""
+        st.query_params[parameter] = state[last] = state[widget] or ""
 
     choice: str | None = st.selectbox(
         label,

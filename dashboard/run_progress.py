@@ -22,6 +22,8 @@ def show_progress(person: Person, run: int) -> None:
             title = f"Run {run}: {PROTOCOLS[record.settings.protocol]} on {record.cohort}"
             st.markdown(f"**{for_markdown(title)}**", width="content")
             simulated_badge(record.simulated)
+        if record.demo and record.active:
+            st.caption("This is the demo. Look around: its model will fill the clinic's pages.")
         if record.active:
             _live(person, run)
         elif record.state == "finished":

@@ -30,7 +30,7 @@ _JOBS = [
     _Job(
         "In clinic",
         "person",
-        "One patient's risk in plain words, with how firm it is.",
+        "One patient's risk in plain words, and how firm that figure is.",
         {"patient": "Look up a patient", "plan": "Check a plan"},
     ),
     _Job(
@@ -104,7 +104,7 @@ def _models(records: list[ModelRecord]) -> None:
 
 def _facts(record: CohortRecord | ModelRecord, text: str) -> None:
     badge = " :orange-badge[simulated]" if record.simulated else ""
-    st.markdown(f":gray[{text}]{badge}", text_alignment="right")
+    st.markdown(f":gray[{text}]{badge}", width="stretch", text_alignment="right")
 
 
 def _newest(total: int) -> str | None:

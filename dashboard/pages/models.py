@@ -71,9 +71,7 @@ def _summary(person: Person, record: ModelRecord) -> None:
         )
         protocol.metric("Protocol", for_markdown(PROTOCOLS.get(record.protocol, record.protocol)))
         if record.emptied:
-            st.warning(
-                "It held the row of a patient who has been erased, so it can no longer score."
-            )
+            st.warning("It held an erased patient's row, so it can no longer score.")
         if record.caution:
             st.warning(for_markdown(record.caution), icon=":material/warning:")
         actions(person, record)

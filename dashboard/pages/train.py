@@ -138,7 +138,7 @@ def _check(_person: Person, cohort: str, stamp: str, settings: Settings) -> Outl
 
 def _outlook(outlook: Outlook) -> None:
     size, compute = outlook.sample_size, current_compute()
-    st.markdown(for_markdown(f"It will predict: {predicted(*outlook.endpoints)}."))
+    st.markdown(for_markdown(predicted(*outlook.endpoints)))
     counted_for = for_markdown(f"For {outlook.endpoints[0].label}, outside any test site.")
     patients, events, needed = st.columns(3)
     patients.metric("Patients", f"{outlook.patients:,}", help=f"Outcome known. {counted_for}")

@@ -1,5 +1,6 @@
 """Drives the dashboard in Chromium, as a person would."""
 
+import re
 import shutil
 from contextlib import contextmanager
 from pathlib import Path
@@ -90,6 +91,9 @@ class Tab:
         return started.value.path().read_bytes()
 
     def sees(self, text):
+        """Escaped text has invisible word joiners in it, which are allowed for."""
+        if isinstance(text, str):
+            text = re.compile("\u2060?".join(map(re.escape, text)), re.IGNORECASE)
         expect(self.main.get_by_text(text).locator("visible=true").first).to_be_visible()
 
     def settle(self):
