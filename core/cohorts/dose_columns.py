@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from core.dose.organs import HEART, LUNG, OrganPart, recognise
+from core.dose.organs import organ_key
 
 UNNAMED_ORGAN = "organ"
 
@@ -53,7 +53,8 @@ def parse_dose_column(name: str) -> DoseColumn | None:
         if found := re.search(rf"(?<!\S)(?:{pattern})(?!\S)", text):
             rest = (text[: found.start()] + " " + text[found.end() :]).split()
             unit = next((_UNITS[word] for word in words if word in _UNITS), "")
-            organ = _organ([word for word in rest if word not in ("dose", "in", "to", "of")])
+            named = " ".join(word for word in rest if word not in ("dose", "in", "to", "of"))
+            organ = organ_key(named) or UNNAMED_ORGAN
             certain = bool(_ORGANS.search(organ)) or (kind == "v" and "gy" in spaced)
             dose_stated = "dose" in rest or unit in ("Gy", "cGy") or found[0].startswith("d")
             if kind in ("mean", "statistic") and not (dose_stated or _is_plain_organ(organ)):
@@ -76,14 +77,6 @@ def organ_dose_columns(names: Iterable[str]) -> set[str]:
         if column.kind not in ("spared", "size")
         and (column.certain or (column.organ not in numbered and (column.parameter or 0) >= 5))
     }
-
-
-def _organ(words: list[str]) -> str:
-    name = " ".join(words)
-    for organ in (LUNG, HEART):
-        if recognise(name) == OrganPart(organ):
-            return organ
-    return name or UNNAMED_ORGAN
 
 
 def _is_plain_organ(organ: str) -> bool:

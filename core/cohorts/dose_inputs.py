@@ -63,7 +63,7 @@ def dose_from_cohort(cohort: Cohort, variable: Variable) -> Floats:
     if metric.organ in cohort.curves:
         return measure([metric], cohort.curves[metric.organ], fractions_of(cohort))[:, 0]
     for own, column in zip(cohort.variables, cohort.values.T, strict=True):
-        if own.kind == "number" and (scale := _scale(own.name, metric)):
+        if own.kind == "number" and (scale := _scale(own.name, metric, own.unit)):
             return _possible(column * scale)
     return values
 
@@ -95,7 +95,7 @@ def _own_column(table: Table, metric: DoseMetric) -> tuple[Floats, dict[int, str
     return np.full(len(table), np.nan), dict.fromkeys(range(len(table)), note)
 
 
-def _scale(name: str, metric: DoseMetric) -> float | None:
+def _scale(name: str, metric: DoseMetric, unit: str = "") -> float | None:
     """What turns this column into the metric, or None if its name does not say that it is one."""
     if header_key(name) == header_key(metric.name):
         return 1.0
@@ -106,10 +106,11 @@ def _scale(name: str, metric: DoseMetric) -> float | None:
         return None
     if metric.kind != "mean" and column.parameter != metric.parameter:
         return None
+    unit = column.unit or unit
     if metric.kind == "v":
-        return 1.0 if column.unit in ("", "%", "Gy") else None
+        return 1.0 if unit in ("", "%", "Gy") else None
     # A lung's dose in cGy is far beyond the possible range. A spared organ's need not be.
-    return {"Gy": 1.0, "cGy": 0.01, "": 1.0 if metric.organ == LUNG else None}.get(column.unit)
+    return {"Gy": 1.0, "cGy": 0.01, "": 1.0 if metric.organ == LUNG else None}.get(unit)
 
 
 def _possible(values: Floats) -> Floats:

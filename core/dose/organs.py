@@ -32,9 +32,15 @@ def recognise(name: str) -> OrganPart | None:
     return OrganPart(HEART) if _HEART.fullmatch(key) else None
 
 
+def organ_key(text: str) -> str:
+    """The name under which an organ's curves are kept: "lung" for "Both lungs"."""
+    part = recognise(text)
+    return part.organ if part and part.part == "whole" else " ".join(words_of(text))
+
+
 def name_key(name: str) -> str:
-    """A name without its case, spaces and punctuation."""
-    return "".join(words_of(name))
+    """A name without its case, spaces and punctuation. `Lung+GTV` is not `Lung-GTV`."""
+    return "".join(words_of(name.replace("+", "plus")))
 
 
 def words_of(name: str) -> list[str]:

@@ -78,6 +78,7 @@ class Plan:
     fractions: int | None = None
     from_contours: bool = False  # so overlaps are known, and structures can be subtracted
     notes: tuple[str, ...] = ()
+    shared_name: str = ""  # for a file of one organ, the rest of its path: P01 for P01_lung.csv
 
     @property
     def title(self) -> str:
@@ -88,6 +89,17 @@ class Plan:
         """Whether the plan's or the file's name says so."""
         return bool(STEREOTACTIC.search(f"{self.name} {self.file.rpartition('/')[2]}"))
 
+    def region(self, text: str) -> Region:
+        """A structure's name, or names with spaced signs between: "Lung L + Lung R - GTV"."""
+        if text in self.names:
+            return Region((text,))
+        parts = ["+", *re.split(r" ([-+−]) ", text)]
+        signed = list(zip(parts[::2], map(str.strip, parts[1::2]), strict=True))
+        return Region(
+            tuple(name for sign, name in signed if sign == "+"),
+            tuple(name for sign, name in signed if sign != "+"),
+        )
+
     def structure(self, region: Region | str) -> Structure:
         region = Region((region,)) if isinstance(region, str) else region
         for name in (*region.include, *region.exclude):
@@ -96,6 +108,17 @@ class Plan:
                     f"{self.file} has no structure '{name}'. It has: {', '.join(self.names)}."
                 )
         return self.measure(region)
+
+
+@dataclass(frozen=True)
+class Unread:
+    """A file that gave no plan. Readers word the reason to follow the file's name."""
+
+    file: str
+    reason: str
+
+    def __str__(self) -> str:
+        return f"Cannot use {self.file}: {self.reason}"
 
 
 def exported_plan(file: str, structures: Sequence[Structure]) -> Plan:
@@ -126,7 +149,7 @@ def _joined(region: Region, by_name: dict[str, Structure]) -> Structure:
             f"{region} cannot be worked out from separate curves, since their overlap is unknown. "
             "Export that structure itself, or give RTDOSE and RTSTRUCT."
         )
-    parts = [by_name[name] for name in region.include]
+    parts = [by_name[name] for name in dict.fromkeys(region.include)]
     if len(parts) == 1:
         return parts[0]
     volumes = [part.curve.volume_cc for part in parts if part.curve.volume_cc]

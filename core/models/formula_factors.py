@@ -8,8 +8,10 @@ import numpy as np
 from core.arrays import Floats
 from core.cohorts.cells import is_missing, parse_yes_no
 from core.cohorts.cohort import Cohort
+from core.cohorts.names import meanings_of
+from core.cohorts.quantities import possible, unit_named
 from core.cohorts.sources import Source
-from core.cohorts.table import header_key
+from core.cohorts.table import Table, header_key
 from core.cohorts.variable import Kind, Level, Meaning, Variable
 from core.dose.plan import STEREOTACTIC
 from core.models.formula import CURRENT_SMOKER, FORMER_SMOKER
@@ -21,9 +23,11 @@ def _factor(name: str, label: str, meaning: Meaning, *levels: str, unit: str = "
     return Variable(name, label, kind, meaning, unit, coded, source=Source((name,)))
 
 
+DOSE = _factor("dose_gy", "Prescribed dose", "dose", unit="Gy")
+FRACTIONS = _factor("fractions", "Fractions", "fractions")
 FACTORS = (
-    _factor("dose_gy", "Prescribed dose", "dose", unit="Gy"),
-    _factor("fractions", "Fractions", "fractions"),
+    DOSE,
+    FRACTIONS,
     _factor("stereotactic", "Stereotactic", "treatment", "No", "Yes"),
     _factor("age", "Age", "age", unit="years"),
     _factor("lung_comorbidity", "Lung comorbidity", "lung_comorbidity", "No", "Yes"),
@@ -56,23 +60,37 @@ _SPELLINGS: dict[str, Mapping[str, float]] = {
 def factor_from_cohort(cohort: Cohort, factor: Variable) -> Floats:
     values = np.full(len(cohort), np.nan)
     for variable, column in zip(cohort.variables, cohort.values.T, strict=True):
-        if may_hold(factor, variable.name, variable.meaning):
+        if _may_hold(factor, variable.name, variable.meaning):
             if factor.levels:
                 codes, rows = np.unique(column, return_inverse=True)
                 labels = [variable.show(code) for code in codes]
-                column = np.array([factor_code(factor, variable.name, t) for t in labels])[rows]
+                column = np.array([_code(factor, variable.name, t) for t in labels])[rows]
             elif variable.kind != "number":
                 continue
             values = np.where(np.isnan(values), column, values)
     return values
 
 
-def may_hold(factor: Variable, column: str, meaning: Meaning | None) -> bool:
+def factor_from_table(table: Table, factor: Variable) -> Floats:
+    values = np.full(len(table), np.nan)
+    for name, cells in sorted(table.cells.items(), key=lambda item: item[0] != factor.name):
+        if _may_hold(factor, name, next(iter(meanings_of(name)), None)):
+            if factor.levels:
+                column = cells.spread([_code(factor, name, text) for text in cells.texts])
+            else:
+                limits = possible(factor.meaning, factor.unit)
+                column = table.numbers(name) * (0.01 if unit_named(name) == "cGy" else 1)
+                column[(column < limits.low) | (column > limits.high)] = np.nan
+            values = np.where(np.isnan(values), column, values)
+    return values
+
+
+def _may_hold(factor: Variable, column: str, meaning: Meaning | None) -> bool:
     named = header_key(column) == header_key(factor.name)
     return named or meaning == factor.meaning or _asks(factor, column)
 
 
-def factor_code(factor: Variable, column: str, text: str) -> float:
+def _code(factor: Variable, column: str, text: str) -> float:
     """NaN where the text does not settle it: "yes" to chemotherapy does not say when."""
     if is_missing(text):
         return np.nan

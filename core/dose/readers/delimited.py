@@ -3,14 +3,14 @@
 import csv
 import io
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import PurePosixPath
 
 import numpy as np
 
 from core.arrays import Floats
-from core.dose.organs import recognise, words_of
+from core.dose.organs import recognise
 from core.dose.plan import UNNAMED, Plan, exported_plan
 from core.dose.readers.columns import MOST_STRUCTURES, cumulative, to_gy
 from core.errors import InputError
@@ -73,28 +73,33 @@ def read_delimited(
         if place is None:
             break
         label = labels[place] if len(doses) > 1 and place < len(labels) else ""
-        name = volume[1] or doses[place][1] or _tidy(label) or _name_in(file)
+        name = volume[1] or doses[place][1] or _tidy(label) or UNNAMED
         pairs = _numbers(name, rows, (place, column), layout.separator)
         if len(pairs):
             dose_gy = to_gy(pairs[:, 0], doses[place][2], prescription_gy)
             found = cumulative(name, dose_gy, pairs[:, 1], in_cc=volume[2] != "%")
             structures.append(found.with_volume(_number(volume[3] or "0", ";")))
-    return [exported_plan(file, structures)]
+    plan = exported_plan(file, structures)
+    return [_named_by_file(plan) if plan.names == (UNNAMED,) else plan]
 
 
 def _tidy(cell: str) -> str:
     return " ".join(cell[:200].split())
 
 
-def _name_in(file: str) -> str:
+def _named_by_file(plan: Plan) -> Plan:
     """A curve with no name in the file takes the organ that the file's name gives."""
-    words = words_of(PurePosixPath(file).stem)[-20:]
+    path = PurePosixPath(plan.file)
+    words = list(re.finditer(r"[^\W_]+", path.stem))[-20:]
     for length in (3, 2, 1):
-        for start in range(len(words) - length + 1):
-            span = words[start : start + length]
-            if recognise(name := " ".join(span)) and not span[-1].isdecimal():
-                return name
-    return UNNAMED
+        for first, last in zip(words, words[length - 1 :], strict=False):
+            name = path.stem[first.start() : last.end()]
+            if recognise(name) and not last[0].isdecimal():
+                rest = (path.stem[: first.start()] + path.stem[last.end() + 1 :]).strip("_-. ")
+                structure = replace(plan.structure(UNNAMED), name=name)
+                named = exported_plan(plan.file, [structure])
+                return replace(named, shared_name=str(path.parent / rest))
+    return plan
 
 
 def _numbers(name: str, rows: list[list[str]], columns: tuple[int, int], separator: str) -> Floats:

@@ -88,8 +88,9 @@ def read_eclipse(file: str, text: str, prescription_gy: float | None) -> list[Pl
 
 
 def _blocks(text: str) -> list[_Block]:
-    blocks, start = [_Block("header")], 0
+    blocks, start, lines = [_Block("header")], 0, 0
     while start < len(text):
+        lines += 1
         end = text.find("\n", start) % (len(text) + 1)
         line, block = text[start:end][:500].strip(), blocks[-1]
         start = end + 1
@@ -107,7 +108,7 @@ def _blocks(text: str) -> list[_Block]:
             block.titles, block.rows = line, text[end:start].strip()
         elif line and block.rows:
             raise InputError(f"the rows of {block.name} hold text. Export the file again.")
-        if len(blocks) > MOST_STRUCTURES:
+        if len(blocks) > MOST_STRUCTURES or lines > 100 * MOST_STRUCTURES:
             raise InputError(f"it has over {MOST_STRUCTURES} structures. Export fewer at a time.")
     return blocks
 
