@@ -11,6 +11,10 @@ from core.training.network.lanes import zero_rows
 
 STARTS = 5
 MOST_ITERATIONS = 1000
+FIRST_RATE = 0.01
+# The error is a sum over patients. With thousands, the paper's first steps would overshoot and stop
+# the training at once, so beyond this many the first rate shrinks in proportion.
+FULL_RATE_PATIENTS = 250
 
 
 @dataclass(frozen=True)
@@ -116,8 +120,11 @@ class Trainer:
         iterations = np.empty(weights.shape[:2], np.int64)
         kernel.train(
             kernel.Patients(inputs, self._event, self._construction, self._validation),
-            np.where(signs > 0, 0, -np.inf).astype(np.float32),
-            np.where(signs < 0, 0, np.inf).astype(np.float32),
+            kernel.Rules(
+                np.float32(FIRST_RATE * min(1, FULL_RATE_PATIENTS / patients)),
+                lowest=np.where(signs > 0, 0, -np.inf).astype(np.float32),
+                highest=np.where(signs < 0, 0, np.inf).astype(np.float32),
+            ),
             weights,
             work,
             errors,

@@ -16,8 +16,7 @@ from core.training.network.lanes import WIDTH, clip, load, spread, store, total
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-FIRST_RATE, RATE_UP, RATE_DOWN, MOMENTUM = np.float32([0.01, 1.04, 0.7, 0.9])
-STOP_RATIO = np.float32(1.03)
+RATE_UP, RATE_DOWN, MOMENTUM, STOP_RATIO = np.float32([1.04, 0.7, 0.9, 1.03])
 
 
 class Patients(NamedTuple):
@@ -27,6 +26,12 @@ class Patients(NamedTuple):
     event: Floats32  # one row
     construction: Floats32  # networks × patients
     validation: Floats32
+
+
+class Rules(NamedTuple):
+    first_rate: np.float32
+    lowest: Floats32  # each weight's bounds
+    highest: Floats32
 
 
 class Workspace(NamedTuple):
@@ -53,8 +58,7 @@ def _inlined(function: F) -> F:
 @_compiled
 def train(
     patients: Patients,
-    lowest: Floats32,
-    highest: Floats32,
+    rules: Rules,
     weights: Floats32,
     work: Workspace,
     errors: Floats32,
@@ -67,7 +71,7 @@ def train(
     """
     for network in range(weights.shape[0]):
         for start in range(weights.shape[1]):
-            kept, last = _descend(patients, network, lowest, highest, weights[network, start], work)
+            kept, last = _descend(patients, network, rules, weights[network, start], work)
             errors[network, start, 0] = work.history[kept, 0]
             errors[network, start, 1] = work.history[kept, 1]
             iterations[network, start] = last
@@ -77,8 +81,7 @@ def train(
 def _descend(
     patients: Patients,
     network: int,
-    lowest: Floats32,
-    highest: Floats32,
+    rules: Rules,
     best: Floats32,
     work: Workspace,
 ) -> tuple[int, int]:
@@ -86,7 +89,7 @@ def _descend(
     current, step, gradient, history = work.current, work.step, work.gradient, work.history
     for k in range(len(best)):
         current[k], step[k] = best[k], 0
-    rate, momentum, kept = FIRST_RATE, MOMENTUM, 0
+    rate, momentum, kept = rules.first_rate, MOMENTUM, 0
     for iteration in range(len(history)):
         error, validation_error = _forward(patients, network, work)
         history[iteration, 0], history[iteration, 1] = error, validation_error
@@ -104,7 +107,7 @@ def _descend(
         pull = (np.float32(1) - momentum) * rate
         for k in range(len(best)):
             moved = current[k] + (momentum * step[k] - pull * gradient[k])
-            moved = min(max(moved, lowest[k]), highest[k])
+            moved = min(max(moved, rules.lowest[k]), rules.highest[k])
             current[k], step[k] = moved, moved - current[k]
     return kept, iteration
 

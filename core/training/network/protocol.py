@@ -11,7 +11,7 @@ from core.evaluation.weights import Truth, weigh
 from core.models.model import Discriminant
 from core.models.predictor import Pipeline
 from core.models.shapes import Network
-from core.training.calibration import calibrate
+from core.training.calibrating import cross_calibrated, steady_calibration
 from core.training.executor import Executor
 from core.training.network import analysis, wording
 from core.training.network.results import DoseAlone, Effort, NetworkResults
@@ -19,7 +19,9 @@ from core.training.network.search import Found, search
 from core.training.network.study import GROUPS, Study, TrainingSet, retrain
 from core.training.preparation import feature_labels
 from core.training.refits import fit_refits
-from core.training.task import Fit, Task
+from core.training.task import Fit, HeldOutFit, Task
+
+_SLOPE_SD = 1.0  # a searched network overfits, so its slope is only loosely held near 1
 
 
 def run(task: Task, executor: Executor) -> Fit:
@@ -35,15 +37,15 @@ def run(task: Task, executor: Executor) -> Fit:
     found = executor.map("Growing networks", search, searches, returns=Found, share=share)
 
     stored, hidden = everyone.pipeline(found["B"]), found["B"].architecture.hidden
-    output = study.held_out([fold.pipeline(found[f"A{k}"]) for k, fold in enumerate(folds)])
-    calibration = calibrate(output, truth)
+    tested = [fold.pipeline(found[f"A{k}"]) for k, fold in enumerate(folds)]
+    output = study.held_out(tested)
     centiles = np.percentile(stored.risk(study.values[everyone.rows]), np.arange(101))
     fit = Fit(
         predictor=stored,
-        calibration=calibration,
+        calibration=steady_calibration(output, truth, slope_sd=_SLOPE_SD),
         description=wording.description(feature_labels(task.variables, stored.preparation), hidden),
         headline=auc_interval(output, truth),
-        held_out=calibration.apply(output),
+        held_out=cross_calibrated(output, truth, study.group, slope_sd=_SLOPE_SD),
         methods=(),
         discriminant=Discriminant(youden_threshold(output, truth), len(everyone.rows), centiles),
     )
@@ -58,6 +60,9 @@ def run(task: Task, executor: Executor) -> Fit:
     return replace(
         fit,
         methods=wording.methods(results, censored=task.follow_up.days is not None),
+        held_out_fits=tuple(
+            HeldOutFit(np.flatnonzero(study.group == k), one) for k, one in enumerate(tested)
+        ),
         refits=fit_refits(retrain, resampled, task.follow_up, executor, seed=task.seed, share=0.01),
         network=results,
     )

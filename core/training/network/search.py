@@ -71,10 +71,8 @@ class _Operators:
 
     def __init__(self, features: Floats, searched: Bools) -> None:
         centred = features - features.mean(axis=0)
-        varies = np.ptp(features, axis=0) > 0
-        self._unit = centred / np.where(varies, np.linalg.norm(centred, axis=0), 1)
-        # Where nothing varies, any input gives the same flat network.
-        self._searched = searched & varies if (searched & varies).any() else searched
+        self._unit = centred / np.linalg.norm(centred, axis=0)
+        self._searched = searched
 
     def in_order(self) -> list[tuple[Move, Callable[[Architecture], Iterator[Architecture]]]]:
         return [
