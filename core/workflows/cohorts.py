@@ -1,5 +1,6 @@
 """Storing, listing, loading and deleting cohort versions."""
 
+import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -64,7 +65,7 @@ def store_cohort(person: Person, name: str, built: "Built") -> CohortRecord:
         )
         session.add(row)
         session.flush()
-        cohorts.add_members(session, row.id, built.ids)
+        cohorts.add_members(session, row.id, _identifiers(built, row.label))
         audit.record(session, person, "imported cohort", row.label)
         return CohortRecord.of(row)
 
@@ -193,6 +194,13 @@ def refuse_if_needed(label: str, dependants: dict[str, int]) -> None:
     if dependants:
         listed = ", ".join(f"{kind.replace('_', ' ')} ({n})" for kind, n in dependants.items())
         raise InputError(f"{label} cannot be deleted while these depend on it: {listed}.")
+
+
+def _identifiers(built: "Built", label: str) -> list[str]:
+    """An id means one patient in every cohort, so a row number standing in for one gets a label."""
+    numbered = re.compile(r"[^@]*\brow \d+" if built.cohort.id_column else r"\d+")
+    prefix = f"{label} " if built.cohort.id_column else f"{label} row "
+    return [prefix + text if numbered.fullmatch(text) else text for text in built.ids]
 
 
 def _ids_of(session: Session, row: CohortVersion) -> list[str]:

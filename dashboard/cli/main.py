@@ -1,8 +1,7 @@
 """The `radrisk` command. A command imports its workflow when it runs, so `--help` is quick."""
 
-import importlib
+import importlib.util
 import os
-import pkgutil
 import sys
 from collections.abc import Sequence
 from typing import Annotated
@@ -10,15 +9,26 @@ from typing import Annotated
 import typer
 
 from core.errors import InputError
-from dashboard import cli
 from dashboard.cli.output import say
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-for _module in pkgutil.iter_modules(cli.__path__, "dashboard.cli."):
-    if _module.name != __name__ and (
-        _commands := getattr(importlib.import_module(_module.name), "app", None)
-    ):
-        app.add_typer(_commands)
+for _name in (
+    "serve",
+    "importing",
+    "train",
+    "score",
+    "validate",
+    "report",
+    "dvh",
+    "worklist",
+    "cohorts",
+    "runs",
+    "models",
+    "users",
+    "upkeep",
+):
+    if importlib.util.find_spec(f"dashboard.cli.{_name}"):
+        app.add_typer(importlib.import_module(f"dashboard.cli.{_name}").app)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

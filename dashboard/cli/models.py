@@ -1,5 +1,6 @@
 """`radrisk model`: the versions in the registry, and their files."""
 
+from dataclasses import astuple
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -65,13 +66,12 @@ def show_model(model: ModelName, as_json: AsJson = False) -> None:
         show_json(facts | {"history": history, "scorings": scorings})
         return
     show_table(None, [(name, value) for name, value in facts.items() if value not in (None, "")])
-    for header, rows in [
-        (["when", "who", "status", "reason"], history),
-        (["when", "who", "outcome", "scored", "high risk"], scorings),
-    ]:
-        if rows:
-            show("")
-            show_table(header, [list(vars(row).values()) for row in rows])
+    if history:
+        show("")
+        show_table(["when", "who", "status", "reason"], map(astuple, history))
+    if scorings:
+        show("")
+        show_table(["when", "who", "outcome", "scored", "high risk"], map(astuple, scorings))
 
 
 @app.command("approve")

@@ -62,14 +62,14 @@ def erase(
         for what, found in [
             ("Cohorts that lose the patient", planned.cohorts),
             ("Models that hold the patient's row, and are retired", planned.models),
-            ("Runs that can then not be replayed", planned.runs),
+            ("Runs that can then not be replayed", [str(run) for run in planned.runs]),
             (
                 "Other records",
                 [f"{n} in {t.replace('_', ' ')}" for t, n in planned.records.items()],
             ),
         ]:
             if found:
-                say(f"{what}: {', '.join(map(str, found))}")
+                say(f"{what}: {', '.join(found)}")
         confirm("Erase this patient for good?", yes=yes)
 
     erased = erase_patient(COMMAND_LINE, patient, confirm=ask)
