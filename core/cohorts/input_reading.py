@@ -151,10 +151,10 @@ def _add_notes(notes: dict[int, list[str]], table: Table, findings: Sequence[Fin
 
 
 def _ids(table: Table, id_column: str | None) -> list[str]:
-    """A file with no id column at all gets its patients numbered from 1."""
+    """Where neither the cohort nor this file has an id column, the row's number serves."""
     found = table.find(id_column or "id") or next((c for c in table.columns if says(ID, c)), None)
     if found:
         return table.column(found)
     if id_column and len(table) > 1:
         table.require(id_column)
-    return [str(number) for number in range(1, len(table) + 1)]
+    return [f"row {line}" for line in table.lines.tolist()]

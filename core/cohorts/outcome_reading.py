@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import get_args
 
 import numpy as np
 
 from core.arrays import Floats
 from core.cohorts import follow_up as fu
 from core.cohorts.cells import fold, is_missing, label_key
-from core.cohorts.dates import needs_order
+from core.cohorts.dates import date_order, needs_order
 from core.cohorts.events import Answer, answer
 from core.cohorts.follow_up import History
 from core.cohorts.input_reading import Finding, findings_of
@@ -65,15 +66,17 @@ class OutcomeReader:
                 histories[name] = fu.either(histories[name], both)
             elif "rfs" not in specs:
                 histories["rfs"], specs["rfs"] = both, specs[death].but(kind="rfs", label="")
+        order = sorted(specs, key=lambda name: get_args(OutcomeKind).index(specs[name].kind))
         return {
-            name: fu.at_horizon(histories[name], _endpoint(name, specs[name])) for name in specs
+            name: fu.at_horizon(histories[name], _endpoint(name, specs[name])) for name in order
         }
 
     def order(self, column: str) -> DateOrder:
-        """What the spec says of the column, or the file shows, or the spec says of the file."""
+        """What is said or shown of the column itself comes before what is of the whole file."""
         own = self.spec.columns.get(column, ColumnSpec()).date_order
-        order = own or self.table.order_of(column) or self.spec.date_order
-        if not order and any(map(needs_order, self.table.cells[column].texts)):
+        texts = self.table.cells[column].texts
+        order = own or date_order(texts) or self.spec.date_order or self.table.order_of(column)
+        if not order and any(map(needs_order, texts)):
             raise DateOrderError(
                 f"The dates in '{column}' could have the day or the month first. Add "
                 'date_order = "day-first" or "month-first" to the spec, or write them as 2021-03-31.'

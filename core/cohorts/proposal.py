@@ -128,6 +128,11 @@ def propose_columns(
                 use="ignore", why=given.why or private or "Ignored in the spec"
             )
             continue
+        if column.is_date:
+            raise InputError(
+                f"'{column.name}' holds dates, which are not stored. Make it start, end, planning, "
+                "birth or last_seen, or use it in an outcome."
+            )
         described = describe(column, given, zero_filled=zero_filled)
         if not given.use:
             why = (

@@ -21,6 +21,8 @@ ProblemKind = Literal[
     "site coding",
 ]
 
+_ROWS_NAMED = 5
+
 
 @dataclass(frozen=True)
 class Problem:
@@ -85,6 +87,15 @@ class ImportReport:
         if gone := self.patients - len(kept):
             set_aside[reason] = set_aside.get(reason, 0) + gone
         return replace(self, set_aside=set_aside, problems=tuple(problems))
+
+    def where(self, problem: Problem) -> str:
+        """The first few of its rows, in words."""
+        if not len(problem.line):
+            return "whole column"
+        first = problem.line[problem.file == problem.file[0]][:_ROWS_NAMED]
+        file = f" of {self.files[problem.file[0]]}" if len(self.files) > 1 else ""
+        more = len(problem.line) - len(first)
+        return f"row {', '.join(map(str, first))}{file}" + (f" and {more:,} more" if more else "")
 
     def flow(self, outcome: Outcome) -> Flow:
         """The patient flow under the 60-day rule."""

@@ -64,7 +64,7 @@ def find_patients(table: Table, id_column: str | None, site_column: str | None) 
     kept = ~(shifted | repeat | shared)
     for row in np.flatnonzero(unnamed).tolist():
         origin = f"{table.origin.texts[table.origin.codes[row]]} " if table.origin else ""
-        ids[row] = f"{origin}row {table.lines[row]}" if id_column else str(row + 1)
+        ids[row] = f"{origin}row {table.lines[row]}"
     marked = {_SHIFTED: shifted, _REPEAT: repeat, _SHARED: shared, _RENAMED: renamed}
     marked[_NO_ID] = unnamed & kept & bool(id_column)
     found = {
