@@ -1,6 +1,7 @@
 """Draw report sections on a page, with a download for each figure and table."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -12,6 +13,7 @@ from core.reporting.blocks import (
     Section,
     Table,
     Text,
+    Topics,
     file_stem,
     is_half,
 )
@@ -37,6 +39,29 @@ def show(sections: Sequence[Section], *, key: str = "section", simulated: bool =
             for c, (place, block) in enumerate(zip(places, row, strict=False)):
                 with place:
                     show_block(block, key=f"{key}-{s}-{r}-{c}", simulated=simulated)
+
+
+@st.fragment
+def show_topics(
+    topics: Topics,
+    *,
+    key: str,
+    simulated: bool = False,
+    own: Mapping[str, Callable[[], None]] | None = None,
+) -> None:
+    """A tab for each topic. Only the open one is drawn, by its `own` function if it has one."""
+    tabs = st.tabs(list(topics), key=f"{key}-tabs", on_change="rerun")
+    for tab, (name, draw) in zip(tabs, topics.items(), strict=True):
+        if not tab.open:
+            continue
+        with tab:
+            if own and name in own:
+                own[name]()
+                continue
+            sections = draw()
+            if len(sections) == 1:
+                sections = [replace(sections[0], title="")]
+            show(sections, key=f"{key}-{name}", simulated=simulated)
 
 
 def show_block(block: Block, *, key: str, simulated: bool = False) -> None:

@@ -9,7 +9,7 @@ from core.arrays import Floats
 from core.evaluation.estimate import Estimate
 from core.evaluation.weights import Truth
 
-THRESHOLDS = np.arange(1, 96) / 100
+_THRESHOLDS = np.arange(1, 96) / 100
 
 
 @dataclass(frozen=True)
@@ -52,13 +52,13 @@ def classify(risk: Floats, truth: Truth, *, threshold: float) -> Classification:
     )
 
 
-def net_benefit(risk: Floats, truth: Truth, *, thresholds: Floats = THRESHOLDS) -> NetBenefit:
+def net_benefit(risk: Floats, truth: Truth) -> NetBenefit:
     """The decision curve of Vickers and Elkin 2006."""
     means = [
         truth.mean((risk >= t) * (truth.event - (1 - truth.event) * t / (1 - t)))
-        for t in thresholds
+        for t in _THRESHOLDS
     ]
-    return NetBenefit(thresholds, *np.array([(m.value, m.low, m.high) for m in means]).T)
+    return NetBenefit(_THRESHOLDS, *np.array([(m.value, m.low, m.high) for m in means]).T)
 
 
 def _average(a: Estimate, b: Estimate) -> Estimate:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import TYPE_CHECKING, Literal
@@ -70,6 +70,13 @@ class Section:
             blocks, width = list(run), 2 if half else 1
             rows += [blocks[start : start + width] for start in range(0, len(blocks), width)]
         return rows
+
+
+Topics = dict[str, Callable[[], Sequence[Section]]]  # by short name; drawn only when called
+
+
+def all_sections(topics: Topics) -> list[Section]:
+    return [section for draw in topics.values() for section in draw()]
 
 
 def is_half(block: Block) -> bool:

@@ -1,4 +1,4 @@
-"""An evaluation as figures and tables, topic by topic. Several sets of patients sit side by side."""
+"""An evaluation as figures and tables, topic by topic, with sets of patients side by side."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -11,7 +11,7 @@ from core.cohorts.outcome import Endpoint
 from core.evaluation.estimate import Estimate
 from core.evaluation.evaluate import HIGH, Evaluation
 from core.evaluation.verdict import fair_gain, selection_luck
-from core.reporting.blocks import Block, Chart, Section, Table, Text, show_p
+from core.reporting.blocks import Block, Chart, Section, Table, Text, Topics, all_sections, show_p
 from core.reporting.calibration import calibration_figure, decision_figure
 from core.reporting.roc import roc_figure
 from core.reporting.style import HIGH_RISK, LOW_RISK
@@ -35,24 +35,20 @@ class Sample:
         return selection_luck(self.headline, self.evaluation) if self.headline else 0.0
 
 
-Topics = dict[str, Callable[[], Section]]
-
-
 def evaluation_topics(samples: Sequence[Sample], endpoint: Endpoint) -> Topics:
-    """Each topic is drawn only when it is called."""
     topics: Topics = {
-        "Discrimination": lambda: _discrimination(samples),
-        "Risk groups": lambda: _risk_groups(samples, endpoint),
-        "Calibration": lambda: _calibration(samples),
+        "Discrimination": lambda: [_discrimination(samples)],
+        "Risk groups": lambda: [_risk_groups(samples, endpoint)],
+        "Calibration": lambda: [_calibration(samples)],
     }
     if any(sample.evaluation.subgroups for sample in samples):
-        topics["Subgroups"] = lambda: _subgroups(samples)
+        topics["Subgroups"] = lambda: [_subgroups(samples)]
     return topics
 
 
 def evaluation_sections(evaluation: Evaluation, endpoint: Endpoint) -> list[Section]:
     """Every topic, for patients that played no part in choosing the model."""
-    return [draw() for draw in evaluation_topics([Sample("", evaluation)], endpoint).values()]
+    return all_sections(evaluation_topics([Sample("", evaluation)], endpoint))
 
 
 def _discrimination(samples: Sequence[Sample]) -> Section:
