@@ -1,5 +1,6 @@
 """Sends joblib's tasks to a Dask cluster that is already running."""
 
+import uuid
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
@@ -39,8 +40,8 @@ def on_cluster(address: str) -> Iterator[int]:
                 yield sum(client.nthreads().values())
         except (CancelledError, distributed.KilledWorker) as error:
             raise InputError(
-                f"The cluster at {address} stopped working ({error}). Check its scheduler and its "
-                "workers' memory, then resume the run."
+                f"The cluster at {address} stopped working: its scheduler was lost, or its workers "
+                "keep dying. Check its logs and its workers' memory, then resume the run."
             ) from error
 
 
@@ -60,11 +61,8 @@ class _Backend(joblib.ParallelBackendBase):  # type: ignore[misc]
     def effective_n_jobs(self, n_jobs: int) -> int:
         return max(2, n_jobs)  # with one, joblib would run the tasks in this process
 
-    def get_nested_backend(self) -> tuple[None, None]:
-        return None, None
-
     def submit(self, func: Callable[[], Any], callback: Callable[[Any], None]) -> Any:
-        future = self._client.submit(func, pure=False)
+        future = self._client.submit(func, key=f"radrisk-{uuid.uuid4().hex}")
         future.add_done_callback(callback)
         return future
 

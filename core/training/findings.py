@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 from core.arrays import Floats
+from core.evaluation.discrimination import Roc
+from core.evaluation.estimate import Estimate
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,8 @@ class Grid:
     reductions: dict[str, str]
     cells: tuple[Cell, ...]
     measure: str  # what a cell's AUC is, in words
+    rocs: tuple[Roc, ...] = ()  # one for each cell
+    intervals: tuple[Estimate, ...] = ()  # of each cell's AUC
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.arrays import Floats
-from core.evaluation.discrimination import compare_auc
+from core.evaluation.discrimination import auc_interval, compare_auc, roc_curve
 from core.evaluation.weights import Truth
 from core.training.findings import Cell, Grid
 from core.training.learners.table import LEARNERS
@@ -28,4 +28,6 @@ def draw_up(cells: Sequence[Cell], risks: Floats, truth: Truth, *, measure: str)
     ]
     learners = {name: learner.label for name, learner in LEARNERS.items()}
     reductions = {name: reduction.label for name, reduction in REDUCTIONS.items()}
-    return Heatmap(Grid(learners, reductions, tuple(marked), measure), risks)
+    rocs = tuple(roc_curve(risk, truth, most_points=100) for risk in risks)
+    intervals = tuple(auc_interval(risk, truth) for risk in risks)
+    return Heatmap(Grid(learners, reductions, tuple(marked), measure, rocs, intervals), risks)

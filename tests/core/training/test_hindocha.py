@@ -37,6 +37,8 @@ def test_the_whole_protocol():
     assert len({(cell.learner, cell.reduction) for cell in cells if not cell.failure}) == 80
     for cell, risks in zip(cells, fit.cell_risks, strict=True):
         assert cell.auc == auc(risks[TASK.validation], validation) > 0.7
+    for cell, roc in zip(cells, fit.grid.rocs, strict=True):
+        assert np.trapezoid(roc.sensitivity, roc.false_positive) == pytest.approx(cell.auc)
     members = [k for k, cell in enumerate(cells) if cell.in_final_model]
     assert len({cells[k].learner for k in members}) == len(members) == len(fit.importance)
     assert fit.paper_auc.value >= max(cell.auc for cell in cells)
