@@ -19,11 +19,10 @@ def add(
     session.add(scoring)
     session.flush()
     rows = enumerate(zip(patients.keys_for(session, identifiers), risks, high, strict=True))
-    if identifiers:
-        session.connection().exec_driver_sql(
-            "INSERT INTO scores (scoring_id, position, patient_id, risk, high) VALUES (?,?,?,?,?)",
-            [(scoring.id, position, *score) for position, score in rows],
-        )
+    session.connection().exec_driver_sql(
+        "INSERT INTO scores (scoring_id, position, patient_id, risk, high) VALUES (?,?,?,?,?)",
+        [(scoring.id, position, *score) for position, score in rows],
+    )
 
 
 def scorings(session: Session, model: str) -> list[tuple[Scoring, int, int]]:

@@ -38,10 +38,18 @@ def radrisk(capsys):
     """Runs a command in this process: `radrisk("model", "list").out`."""
     from dashboard.cli.main import main
 
-    def run(*arguments):
+    def call(*arguments):
         capsys.readouterr()
         with pytest.raises(SystemExit) as stop:
             main([str(argument) for argument in arguments])
         return Finished(stop.value.code or 0, *capsys.readouterr())
 
-    return run
+    return call
+
+
+@pytest.fixture
+def run():
+    """A finished run in this test's registry: the model lung-recurrence@1, from lung@1."""
+    from tests import samples
+
+    return samples.store_run(samples.trained())

@@ -11,8 +11,9 @@ _LISTED = 8
 
 
 def split_label(label: str) -> tuple[str, int | None]:
-    parts = re.fullmatch(r"(.+)@([0-9]{1,9})", label.strip())
-    return (parts[1], int(parts[2])) if parts else (label.strip(), None)
+    label = label.replace("\u2060", "").strip()  # a label copied from a page has word joiners
+    parts = re.fullmatch(r"(.+)@([0-9]{1,9})", label)
+    return (parts[1], int(parts[2])) if parts else (label, None)
 
 
 def checked_name(name: str) -> str:

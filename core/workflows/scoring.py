@@ -1,26 +1,25 @@
 """Scoring a file, a folder of plans or a stored cohort, and keeping the risks handed out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 import numpy as np
 import pandas as pd
 
 from core.cohorts.input_reading import read_inputs
-from core.cohorts.inputs import Inputs
 from core.cohorts.reading import read_table
 from core.errors import InputError
 from core.files import File
 from core.models.scoring import Scores, score
 from core.workflows import audit
 from core.workflows.access import Person
-from core.workflows.models import Usable, model_record, usable_model
+from core.workflows.models import ModelRecord, model_record, usable_model
 from core.workflows.registry import reading, writing
 from db import scores
 from db.tables.scores import Scoring
 
-_RETIRED = "Retired model"
+_RETIRED, _SIMULATED = "Retired model", "Simulated patient"
 
 
 @dataclass(frozen=True)
@@ -59,7 +58,16 @@ def score_file(
         raise InputError("Give a table of patients, with one row for each.")
     else:
         inputs = read_inputs(table, usable.model.inputs, usable.model.id_column)
-    return _score(person, usable, inputs, name, "a file")
+    scored = score(usable.model, inputs)
+    # A plan on its own may be known only by its file's name, which can be the patient's.
+    _keep(
+        person,
+        usable.record,
+        scored if table is not None else replace(scored, ids=[]),
+        name,
+        "a file",
+    )
+    return _as_table(usable.record, scored, name)
 
 
 def score_cohort(
@@ -72,9 +80,10 @@ def score_cohort(
     patients = load_patients(person, cohort)
     usable = usable_model(person, model, simulated=patients.record.simulated, retired=retired)
     name = usable.model.head(outcome).endpoint.name
-    inputs = model_inputs(usable.model, patients.cohort, patients.ids)
-    remark = "Simulated patient" if patients.record.simulated > usable.record.simulated else ""
-    return _score(person, usable, inputs, name, patients.record.label, remark)
+    scored = score(usable.model, model_inputs(usable.model, patients.cohort, patients.ids))
+    _keep(person, usable.record, scored, name, patients.record.label)
+    remark = _SIMULATED if patients.record.simulated and not usable.record.simulated else ""
+    return _as_table(usable.record, scored, name, remark)
 
 
 def list_scorings(person: Person, model: str) -> list[ScoringRecord]:
@@ -87,26 +96,28 @@ def list_scorings(person: Person, model: str) -> list[ScoringRecord]:
         ]
 
 
-def _score(
-    person: Person, usable: Usable, inputs: Inputs, outcome: str, source: str, remark: str = ""
-) -> pd.DataFrame:
-    record, scored = usable.record, score(usable.model, inputs)
-    remarks = [_RETIRED if record.status == "retired" else "", remark]
+def _keep(person: Person, model: ModelRecord, scored: Scores, outcome: str, source: str) -> None:
+    """Store the risk of each row that has both one and an id."""
+    risk, high = scored.risks[outcome], scored.high[outcome]
+    has_risk = (~np.isnan(risk)).tolist()
+    rows = [row for row, identifier in enumerate(scored.ids) if identifier and has_risk[row]]
+    with writing() as session:
+        if rows:
+            scoring = Scoring(model=model.label, outcome=outcome, person=person.name)
+            ids = [scored.ids[row] for row in rows]
+            scores.add(session, scoring, ids, risk[rows].tolist(), high[rows].tolist())
+        subject = f"{len(risk)} from {source}, with {model.label}"
+        audit.record(session, person, "scored patients", subject)
+
+
+def _as_table(model: ModelRecord, scored: Scores, outcome: str, remark: str = "") -> pd.DataFrame:
+    remarks = [_RETIRED if model.status == "retired" else "", remark]
     notes = [". ".join(filter(None, [*remarks, note])) for note in scored.notes]
     columns = {"id": scored.ids, **_risk_and_group(scored, outcome, ""), "note": notes}
     for other in scored.risks:
         if other != outcome:
             columns |= _risk_and_group(scored, other, f"_{other}")
-
-    risk, high = scored.risks[outcome], scored.high[outcome]
-    kept = [row for row in np.flatnonzero(~np.isnan(risk)).tolist() if scored.ids[row]]
-    with writing() as session:
-        scoring = Scoring(model=record.label, outcome=outcome, person=person.name)
-        ids = [scored.ids[row] for row in kept]
-        scores.add(session, scoring, ids, risk[kept].tolist(), high[kept].tolist())
-        subject = f"{len(risk)} rows of {source}, with {record.label}"
-        audit.record(session, person, "scored patients", subject)
-    return pd.DataFrame(columns).assign(model=record.label)
+    return pd.DataFrame(columns).assign(model=model.label)
 
 
 def _risk_and_group(scored: Scores, outcome: str, suffix: str) -> dict[str, object]:

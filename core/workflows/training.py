@@ -31,7 +31,7 @@ def carry_out(token: str, *, on_release: Callable[[], None]) -> bool:
     try:
         while not _take_turn(token):
             time.sleep(BEAT_SECONDS)
-        _store(token, _train(token, on_release))
+        store_trained(token, _train(token, on_release))
     except ReleasedError:
         pass
     except InputError as error:
@@ -44,6 +44,31 @@ def carry_out(token: str, *, on_release: Callable[[], None]) -> bool:
         _fail(token, f"RadRisk met a fault ({type(error).__name__}). The details are in {log}.")
         return False
     return True
+
+
+def store_trained(token: str, trained: "Trained") -> None:
+    """The run, its results, its held-out predictions and its model: all of them or none."""
+    packed = lifecycle.pack(trained.model, trained.results.outcomes[0].headline, trained.held_out)
+    results = archive.dump(trained.results)
+    with writing() as session:
+        run = own_run(session, token)
+        person = Person(run.created_by, Role.OWNER if run.demo else Role.MODELLER)
+        protocol = trained.model.protocol
+        name = labels.name_from(
+            run.cohort.name,
+            trained.model.lead.endpoint.name,
+            *([] if protocol == Settings().protocol else [protocol]),
+        )
+        run.reproduced = _reproduced(session, run, packed.content)
+        model = lifecycle.add_version(session, person, name, packed, "trained")
+        model.run_id, model.cohort = run.id, run.cohort
+        run.state, run.stage, run.progress, run.ended_at = "finished", "", 1.0, now()
+        run.results = results
+        runs.discard_checkpoints(session, run.id)
+        if run.demo:
+            from core.workflows.demo import finish_demo
+
+            finish_demo(person, run.id, model.label)
 
 
 def _take_turn(token: str) -> bool:
@@ -80,30 +105,6 @@ def _train(token: str, on_release: Callable[[], None]) -> "Trained":
 
         with executing(jobs=run.jobs, scheduler=run.scheduler, journal=journal) as executor:
             return train(cohort, Settings(**run.settings), executor)
-
-
-def _store(token: str, trained: "Trained") -> None:
-    packed = lifecycle.pack(trained.model, trained.results.outcomes[0].headline, trained.held_out)
-    results = archive.dump(trained.results)
-    with writing() as session:
-        run = own_run(session, token)
-        person = Person(run.created_by, Role.OWNER if run.demo else Role.MODELLER)
-        protocol = trained.model.protocol
-        name = labels.name_from(
-            run.cohort.name,
-            trained.model.lead.endpoint.name,
-            *([] if protocol == Settings().protocol else [protocol]),
-        )
-        run.reproduced = _reproduced(session, run, packed.content)
-        model = lifecycle.add_version(session, person, name, packed, "trained")
-        model.run_id, model.cohort = run.id, run.cohort
-        run.state, run.stage, run.progress, run.ended_at = "finished", "", 1.0, now()
-        run.results = results
-        runs.discard_checkpoints(session, run.id)
-        if run.demo:
-            from core.workflows.demo import finish_demo
-
-            finish_demo(person, run.id, model.label)
 
 
 def _fail(token: str, reason: str) -> None:
