@@ -36,6 +36,13 @@ _LABELS: dict[OutcomeKind, str] = {
 class DateOrderError(InputError):
     """Day and month cannot be told apart, and the spec does not say which comes first."""
 
+    def __init__(self, column: str) -> None:
+        super().__init__(
+            f"The dates in '{column}' could have the day or the month first. Add date_order = "
+            '"day-first" or "month-first" to the spec, or write them as 2021-03-31.'
+        )
+        self.column = column
+
 
 @dataclass
 class OutcomeReader:
@@ -77,10 +84,7 @@ class OutcomeReader:
         texts = self.table.cells[column].texts
         order = own or date_order(texts) or self.spec.date_order or self.table.order_of(column)
         if not order and any(map(needs_order, texts)):
-            raise DateOrderError(
-                f"The dates in '{column}' could have the day or the month first. Add "
-                'date_order = "day-first" or "month-first" to the spec, or write them as 2021-03-31.'
-            )
+            raise DateOrderError(column)
         return order
 
     def dates(self, column: str | None) -> Floats:

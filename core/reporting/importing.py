@@ -4,6 +4,7 @@ import pandas as pd
 
 from core.cohorts.cohort import Cohort
 from core.cohorts.report import ImportReport
+from core.evaluation.characteristics import outcome_title
 
 
 def problem_summary(report: ImportReport) -> pd.DataFrame:
@@ -42,7 +43,7 @@ def patient_rows(cohort: Cohort, ids: list[str], *, most: int = 50) -> pd.DataFr
             outcome.reasons[reason] if reason >= 0 else "Yes" if label else "No"
             for label, reason in zip(labels, reasons, strict=True)
         ]
-        columns.append((outcome.endpoint.title, said))
+        columns.append((outcome_title(outcome), said))
     for variable, values in zip(cohort.variables, cohort.values[:most].T, strict=True):
         if not variable.left_out:
             title = f"{variable.label} ({variable.unit})" if variable.unit else variable.label

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-_MOST_LISTED = 40
+_MOST_LISTED, _MOST_ALIKE = 40, 10
 
 
 @app.command("import")
@@ -111,20 +111,23 @@ def _show_proposal(built: "Built") -> None:
         (name, "", "", "", f"not stored: {why}") for name, why in built.report.not_stored.items()
     ]
     listed = []
-    for use, alike in groupby(rows, key=lambda row: row[-1]):
+    for (meaning, use), alike in groupby(rows, key=lambda row: (row[2], row[4])):
         run = list(alike)
-        listed += run[:_MOST_LISTED]
-        if len(run) > _MOST_LISTED:
-            listed.append((f"and {len(run) - _MOST_LISTED:,} more", "", "", "", use))
+        most = _MOST_LISTED if use == "predictor" and not meaning else _MOST_ALIKE
+        listed += run[:most]
+        if len(run) > most:
+            listed.append((f"and {len(run) - most:,} more", "", meaning, "", use))
     show_table(["column", "kind", "meaning", "unit", "use"], listed)
     show("")
 
 
 def _show_flow(built: "Built") -> None:
+    from dashboard.formats import predicted
+
     for name, outcome in built.cohort.outcomes.items():
         flow = built.report.flow(outcome)
         show(
-            f"{outcome.endpoint.title} (--outcome {name}): {flow.events:,} of {flow.analysed:,} analysed."
+            f"{predicted(outcome.endpoint)} (--outcome {name}): {flow.events:,} of {flow.analysed:,} analysed."
         )
         for why, count in flow.excluded.items():
             show(f"  {count:,} excluded: {why.lower()}")
