@@ -89,7 +89,7 @@ def _chosen_outcomes(cohort: Cohort, settings: Settings) -> tuple[Outcome, ...]:
         )
     if settings.outcome is not None and settings.outcome not in outcomes:
         raise InputError(f'There is no outcome "{settings.outcome}". Choose one of: {names}.')
-    family = _family(cohort)
+    family = family_of(cohort)
     if settings.outcome is None:
         if not family and len(outcomes) > 1:
             raise InputError(f"This cohort has several outcomes. Name one of: {names}.")
@@ -102,7 +102,8 @@ def _chosen_outcomes(cohort: Cohort, settings: Settings) -> tuple[Outcome, ...]:
     return (named,)
 
 
-def _family(cohort: Cohort) -> tuple[Outcome, ...]:
+def family_of(cohort: Cohort) -> tuple[Outcome, ...]:
+    """Recurrence, RFS and death, if the cohort has one of each at one horizon."""
     found = [[o for o in cohort.outcomes.values() if o.endpoint.kind == kind] for kind in FAMILY]
     family = tuple(outcomes[0] for outcomes in found if len(outcomes) == 1)
     one_horizon = len({outcome.endpoint.horizon_days for outcome in family}) == 1

@@ -13,6 +13,8 @@ from core.training.findings import Effect, Grid, Importance
 from core.training.network.results import NetworkResults
 from core.training.settings import Settings
 
+UNUSED, DEVELOPMENT, TEST_SITE = 0, 1, 2
+
 
 @dataclass(frozen=True)
 class SiteResult:
@@ -60,7 +62,7 @@ class HeldOut:
     """One outcome's per-patient predictions. The last axis follows the cohort's rows."""
 
     risk: Floats  # the risk as shown, from a fit that did not see the patient; else NaN
-    part: Ints  # 0 not used, 1 development, 2 test site
+    part: Ints  # UNUSED, DEVELOPMENT or TEST_SITE
     stage_risk: Floats | None  # the same from stage alone
     cell_risks: Floats | None  # the grid's cells × patients
 

@@ -21,12 +21,18 @@ from core.training.comparators import comparator_risks
 from core.training.development import Development, at_test_site, develop
 from core.training.executor import Executor
 from core.training.outlook import riley
-from core.training.results import HeldOut, OutcomeResults, Results, Trained
+from core.training.results import (
+    DEVELOPMENT,
+    TEST_SITE,
+    UNUSED,
+    HeldOut,
+    OutcomeResults,
+    Results,
+    Trained,
+)
 from core.training.settings import Settings
 from core.training.sites import leave_sites_out
 from core.training.task import Fit
-
-_UNUSED, _DEVELOPMENT, _TEST_SITE = 0, 1, 2
 
 
 def train(cohort: Cohort, settings: Settings, executor: Executor) -> Trained:
@@ -118,11 +124,11 @@ def _predictions(
     outcome: Outcome, is_test: Bools, risk: Floats, comparators: dict[str, Floats], fit: Fit
 ) -> HeldOut:
     usable = outcome.follow_up.status != UNUSABLE
-    part = np.where(usable, np.where(is_test, _TEST_SITE, _DEVELOPMENT), _UNUSED)
+    part = np.where(usable, np.where(is_test, TEST_SITE, DEVELOPMENT), UNUSED)
     cells = None
     if fit.cell_risks is not None:
         cells = np.full((len(fit.cell_risks), len(risk)), np.nan)
-        cells[:, part == _DEVELOPMENT] = fit.cell_risks
+        cells[:, part == DEVELOPMENT] = fit.cell_risks
     return HeldOut(risk, part, comparators.get(STAGE_ALONE), cells)
 
 

@@ -1,0 +1,44 @@
+"""Whole runs made quick by a small heatmap and committee, and two of them made once."""
+
+from functools import cache
+
+import pytest
+
+from benchmarks.simulation import simulate_task
+from benchmarks.tasks import simulated_cohort
+from core.cohorts.build import build_cohort
+from core.cohorts.simulation import simulated_table
+from core.training import recommended, refits
+from core.training.executor import Executor
+from core.training.settings import Settings
+from core.training.train import train
+from tests.core.training.planted import keep_learners
+
+
+def task_table(development=240, test=200, *, event_rate=0.4, seed=1, **options):
+    return simulate_task(
+        development=development, test=test, event_rate=event_rate, seed=seed, **options
+    )
+
+
+def quick_train(cohort, **settings):
+    with pytest.MonkeyPatch.context() as patch:
+        keep_learners(patch, ("naive_bayes", "knn", "logistic"))
+        for name, value in [("FULL", 20), ("LIGHT", 8), ("_REPEATS", 1)]:
+            patch.setattr(recommended, name, value)
+        patch.setattr(refits, "REFITS", 6)
+        return train(cohort, Settings(**settings), Executor())
+
+
+@cache
+def single():
+    """A cohort with one outcome and a test site, and its run."""
+    cohort = simulated_cohort(task_table())
+    return cohort, quick_train(cohort, test_site="test")
+
+
+@cache
+def family():
+    """A cohort with recurrence and death, and its run."""
+    cohort = build_cohort([simulated_table(patients=360)], simulated=True).cohort
+    return cohort, quick_train(cohort)
