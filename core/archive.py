@@ -4,6 +4,7 @@ import io
 import json
 import zipfile
 import zlib
+from collections.abc import Callable
 from functools import cache
 from typing import Any, TypeVar
 
@@ -12,6 +13,7 @@ from pydantic import TypeAdapter, ValidationError
 T = TypeVar("T")
 
 _CONTENT, _ARRAYS = "content.json", "arrays.bin"
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 class ArchiveError(ValueError):
@@ -24,8 +26,8 @@ def dump(value: T, kind: type[T] | None = None) -> bytes:
     content = _adapter(kind or type(value)).dump_python(value, context=arrays)
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
-        for name, data in [(_CONTENT, json.dumps(content).encode()), (_ARRAYS, arrays)]:
-            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, compresslevel=1)
+        archive.writestr(zipfile.ZipInfo(_CONTENT), json.dumps(content), zipfile.ZIP_DEFLATED, 1)
+        archive.writestr(zipfile.ZipInfo(_ARRAYS), arrays, zipfile.ZIP_DEFLATED, 1)
     return packed.getvalue()
 
 
@@ -53,8 +55,3 @@ def _read(archive: zipfile.ZipFile, name: str) -> bytes:
         raise ArchiveError("it is damaged or of another format")
     with archive.open(member) as stream:
         return stream.read(member.file_size)
-
-
-@cache
-def _adapter(kind: Any) -> TypeAdapter[Any]:
-    return TypeAdapter(kind)

@@ -81,7 +81,9 @@ def _grid(variable: Variable, spread: Spread, values: Floats) -> Floats:
     if variable.kind != "number":
         return np.array(spread.probes)
     low, high = np.nanquantile(values, [0.05, 0.95])
-    return np.linspace(*((low, high) if high > low else (spread.low, spread.high)), _CURVE_POINTS)
+    if high == low:
+        low, high = spread.low, spread.high
+    return np.linspace(float(low), float(high), _CURVE_POINTS)
 
 
 def _leading(variables: tuple[Variable, ...], values: Floats, event: Floats, among: Ints) -> Ints:

@@ -28,7 +28,7 @@ def leave_sites_out(
     """By outcome, a result for each development site; none unless the settings ask for them."""
     patients, settings = development.patients, development.settings
     names = [outcome.endpoint.name for outcome in development.outcomes]
-    sites = np.unique(patients.site[patients.site >= 0]) if settings.leave_sites_out else []
+    sites = sorted(set(patients.site.tolist()) - {-1}) if settings.leave_sites_out else []
     found: dict[str, list[SiteResult]] = {name: [] for name in names}
     for number in sites:
         site, held = patients.site_names[number], patients.take(patients.site == number)

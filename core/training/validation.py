@@ -169,8 +169,7 @@ def _at_horizon(follow_up: FollowUp, endpoint: Endpoint) -> FollowUp:
 
 def _remarks(trial: Trial) -> tuple[str, ...]:
     model, remarks = trial.model, []
-    never = np.isnan(trial.values).all(axis=0)
-    if absent := [v.name for v, lacking in zip(model.inputs, never, strict=True) if lacking]:
+    if absent := [model.inputs[k].name for k in np.flatnonzero(np.isnan(trial.values).all(axis=0))]:
         remarks.append(f"Unknown for every patient: {', '.join(absent[:20])}.")
     renamed = [f"{name} from {c}" for name, c in trial.columns.items() if c and c != name]
     if renamed and model.spreads:

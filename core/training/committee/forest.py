@@ -52,7 +52,7 @@ def _target(follow_up: FollowUp) -> Floats:
     days, horizon = follow_up.days, follow_up.horizon_days
     had_event, censored = follow_up.status == EVENT, follow_up.status == CENSORED
     if days is None or horizon is None:
-        return had_event.astype(float)
+        return np.asarray(had_event, float)
     curve = incidence(follow_up, np.r_[days, horizon, days.max()])
     so_far, (by_horizon, ever) = curve.event[:-2], curve.event[-2:]
     clear = np.maximum(1 - so_far - curve.competing[:-2], 1e-9)

@@ -49,7 +49,7 @@ def fit_prior(
     scale = np.ones(len(sources))
     for group in (groups == number for number in np.unique(groups)):
         size = int(group.sum())
-        direction[group] *= min(1, _DIRECTED_BUDGET / max(1, np.count_nonzero(direction[group])))
+        direction[group] /= max(1, np.abs(direction[group]).sum() / _DIRECTED_BUDGET)
         if size > _GROUP_BUDGET:
             chance = 1 / (1 + np.exp(-evidence[group]) * size / _STANDOUTS)
             chance *= min(1, 2 * _STANDOUTS / chance.sum())
