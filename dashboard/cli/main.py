@@ -20,6 +20,7 @@ for _name in (
     "validate",
     "report",
     "dvh",
+    "policy",
     "worklist",
     "cohorts",
     "runs",

@@ -1,0 +1,180 @@
+"""Find one patient, and the model that the clinic may use for them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+
+from core.cohorts.cells import EITHER_WAY
+from core.cohorts.dates import to_date
+from core.cohorts.inputs import Inputs
+from core.cohorts.outcome import COMPETING, EVENT, FAMILY
+from core.cohorts.table import Table
+from core.models.cohort_values import model_inputs
+from core.models.model import Model
+from core.surveillance.entry import Entry, Status
+from core.surveillance.held_inputs import from_held, table_inputs
+from core.surveillance.policy import Policy
+from core.workflows import audit
+from core.workflows.access import Person, require
+from core.workflows.cohorts import CohortRecord, Found, find_patient, load_cohort
+from core.workflows.labels import split_label
+from core.workflows.models import (
+    ModelRecord,
+    clinical_models,
+    list_models,
+    load_model,
+    model_record,
+    usable_model,
+)
+from core.workflows.registry import reading
+from core.workflows.worklist_rows import to_entry
+from core.workflows.worklists import list_worklists
+from db import patients, worklists
+
+
+@dataclass(frozen=True)
+class Case:
+    """One patient, ready for one model."""
+
+    source: str  # where the values come from, in words
+    record: ModelRecord
+    model: Model
+    inputs: Inputs
+    began: date | None = None
+    has_event: bool = False  # so there is no risk from today
+    policy: Policy | None = None  # this and the next, for a patient on a worklist
+    entry: Entry | None = None
+    patient_key: int | None = None
+
+
+@dataclass(frozen=True)
+class Lookup:
+    known: bool
+    cases: tuple[Case, ...]  # the worklist's model first, then the cohort's own
+
+
+def look_up(person: Person, identifier: str) -> Lookup:
+    """At most one case for each thing that is predicted."""
+    require(person, "clinic")
+    in_cohorts = find_patient(person, identifier)
+    on_lists = _worklist_cases(person, identifier.strip())
+    cases = [case for case in on_lists if case.record.status != "retired"]
+    covered = {_purpose(case.record) for case in cases}
+    for found in in_cohorts:
+        for record in models_for_cohort(person, found.cohort):
+            if _purpose(record) not in covered:
+                covered.add(_purpose(record))
+                cases.append(
+                    _cohort_case(found, record, load_model(person, record.label), on_lists)
+                )
+    return Lookup(bool(in_cohorts or on_lists), tuple(cases))
+
+
+def form_models(person: Person) -> list[ModelRecord]:
+    """For each cohort and thing predicted, the model last approved. The demo's come last."""
+    chosen: dict[object, ModelRecord] = {}
+    for simulated in (False, True):
+        for record in clinical_models(person, simulated=simulated):
+            origin = split_label(record.cohort)[0] if record.cohort else record.name
+            chosen.setdefault((origin, _purpose(record)), record)
+    return list(chosen.values())
+
+
+def models_for_cohort(person: Person, cohort: CohortRecord) -> list[ModelRecord]:
+    """The cohort's own. Failing those, any that finds at least half of its inputs there."""
+    records = clinical_models(person, simulated=cohort.simulated)
+    if own := [record for record in records if _is_own(record, cohort)]:
+        return own
+    sample = load_cohort(person, cohort.label).take(np.arange(min(cohort.patients, 50)))
+
+    def fits(record: ModelRecord) -> bool:
+        values = model_inputs(load_model(person, record.label), sample).values
+        return bool(np.isnan(values).all(axis=0).mean() <= 0.5)
+
+    return list(filter(fits, records))
+
+
+def form_case(person: Person, model: str, answers: Mapping[str, str | float | None]) -> Case:
+    """`answers` has a level's label, a number, or None for each input that was asked for."""
+    require(person, "clinic")
+    usable = usable_model(person, model, simulated=None)
+    table = Table.from_rows(list(answers), [[_as_cell(answer) for answer in answers.values()]])
+    inputs = table_inputs(table, usable.model.inputs, None)
+    return Case("the form", usable.record, usable.model, inputs)
+
+
+def awaiting_approval(person: Person) -> list[ModelRecord]:
+    records = list_models(person, published=False)
+    return [record for record in records if record.status == "candidate" and not record.simulated]
+
+
+def log_printout(person: Person, case: Case) -> None:
+    require(person, "clinic")
+    audit.record_alone(
+        person, "exported patient's risk", case.record.label, patient=case.patient_key
+    )
+
+
+def _as_cell(answer: str | float | None) -> str:
+    """A further zero keeps 1.234 from being read as a thousand and more."""
+    text = f"{answer:.12g}" if isinstance(answer, float | int) else answer or "Unknown"
+    return text + "0" * (not isinstance(answer, str) and bool(EITHER_WAY.fullmatch(text)))
+
+
+def _worklist_cases(person: Person, identifier: str) -> list[Case]:
+    records = {record.key: record for record in list_worklists(person)}
+    with reading() as session:
+        key = patients.key_of(session, identifier)
+        held = [
+            (records[worklist], to_entry(worklists.entries(session, worklist, key=entry)[0]))
+            for worklist, entry in (worklists.holding(session, key) if key else ())
+            if worklist in records
+        ]
+    cases = []
+    for record, entry in sorted(held, key=lambda pair: pair[0].simulated):
+        audit.record_alone(person, "looked up patient", record.name, patient=key)
+        policy = record.policy.policy
+        model = load_model(person, policy.model)
+        cases.append(
+            Case(
+                f"the worklist {record.name}",
+                model_record(person, policy.model),
+                model,
+                from_held(model.inputs, [entry]),
+                entry.first_fraction or entry.last_fraction,
+                entry.status in (Status.RECURRED, Status.DIED),
+                policy,
+                entry,
+                key,
+            )
+        )
+    return cases
+
+
+def _is_own(record: ModelRecord, cohort: CohortRecord) -> bool:
+    return record.cohort is not None and split_label(record.cohort)[0] == cohort.name
+
+
+def _purpose(record: ModelRecord) -> frozenset[str]:
+    return frozenset(e.label if e.kind == "other" else e.kind for e in record.endpoints)
+
+
+def _cohort_case(found: Found, record: ModelRecord, model: Model, on_lists: list[Case]) -> Case:
+    cohort, predicted = found.alone, {endpoint.name for endpoint in record.endpoints}
+    start = cohort.dates["start"][0] if "start" in cohort.dates else np.nan
+    has_event = any(case.has_event for case in on_lists) or any(
+        outcome.follow_up.status[0] in (EVENT, COMPETING)
+        for name, outcome in cohort.outcomes.items()
+        if name in predicted or outcome.endpoint.kind in FAMILY
+    )
+    return Case(
+        f"the cohort {found.cohort.label}",
+        record,
+        model,
+        model_inputs(model, cohort, [found.id]),
+        None if np.isnan(start) else to_date(start),
+        has_event,
+        patient_key=found.patient,
+    )

@@ -1,0 +1,92 @@
+"""Look up one patient in clinic. Leaving the page forgets them."""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from core.surveillance.policy import grouping_head
+from core.text import for_markdown
+from core.workflows.access import Person
+from core.workflows.patient import Case, Lookup, form_models, look_up
+from dashboard.formats import predicted
+from dashboard.pages.patient_form import show_form
+from dashboard.pages.patient_notices import mention_candidates, no_model
+from dashboard.pages.patient_outlook import show_case
+from dashboard.pages.patient_state import FOUND, WANTED, forget, visit
+from dashboard.widgets import heading
+
+_FIND, _FORM = "Find by id", "Blank form"
+
+
+def render(person: Person) -> None:
+    heading("Patient")
+    state = st.session_state
+    if "patient-way" not in state:
+        forget()
+    if wanted := state.pop(WANTED, None):
+        state["patient-id"] = wanted
+    records = form_models(person)
+    if not records:
+        no_model(person)
+        return
+    bar = st.container(horizontal=True, vertical_alignment="bottom")
+    way = bar.segmented_control(
+        "How to find the patient",
+        [_FIND, _FORM],
+        default=_FIND,
+        required=True,
+        key="patient-way",
+        on_change=forget,
+        label_visibility="collapsed",
+    )
+    if way == _FORM:
+        show_form(person, records, bar)
+        return
+    identifier = bar.text_input(
+        "Patient id",
+        key="patient-id",
+        placeholder="Patient id, then Enter",
+        autocomplete="off",
+        icon=":material/search:",
+        label_visibility="collapsed",
+        width=280,
+    ).strip()
+    if identifier:
+        _show_lookup(person, identifier, bar)
+        return
+    forget()
+    st.caption("Type the id of a patient on a worklist or in a cohort, or use the blank form.")
+    if all(record.simulated for record in records):
+        st.caption("To try it, open the Worklist and choose one of the simulated patients.")
+        mention_candidates(person)
+
+
+def _show_lookup(person: Person, identifier: str, bar: DeltaGenerator) -> None:
+    """The look-up is kept while the id stays the same, so that it is logged once."""
+    state = st.session_state
+    if state.get(FOUND, ("",))[0] != identifier:
+        forget()
+        state[FOUND] = identifier, look_up(person, identifier)
+    found: Lookup = state[FOUND][1]
+    if not found.known:
+        st.info(
+            "No worklist or cohort has this id. Check its leading zeros, or use the blank form."
+        )
+    elif not found.cases:
+        no_model(person, title="No approved model fits this patient")
+    else:
+        place = 0
+        if len(found.cases) > 1:
+            place = bar.segmented_control(
+                "Risk of",
+                range(len(found.cases)),
+                default=0,
+                required=True,
+                format_func=lambda place: _topic(found.cases[place]),
+                key=f"patient-case-{visit()}",
+                label_visibility="collapsed",
+            )
+        show_case(person, found.cases[place], identifier, visit=f"{visit()}-{place}")
+
+
+def _topic(case: Case) -> str:
+    return for_markdown(predicted(grouping_head(case.model).endpoint))

@@ -1,0 +1,130 @@
+"""Score a whole cohort or an uploaded file into high and low risk."""
+
+import pandas as pd
+import streamlit as st
+
+from core.cohorts.reading import FILE_TYPES
+from core.files import File
+from core.reporting.patient import happens
+from core.reporting.surveillance_lists import in_100s
+from core.spreadsheets import to_csv, to_workbook
+from core.surveillance.outlook import in_100
+from core.surveillance.policy import grouping_head
+from core.text import for_markdown
+from core.workflows import audit
+from core.workflows.access import Person
+from core.workflows.cohorts import CohortRecord, list_cohorts
+from core.workflows.labels import split_label
+from core.workflows.models import ModelRecord, load_model
+from core.workflows.patient import form_models, models_for_cohort
+from core.workflows.scoring import score_cohort, score_file
+from dashboard.navigation import link
+from dashboard.pages.patient_notices import mention_candidates, no_model
+from dashboard.pickers import pick_cohort
+from dashboard.widgets import download, heading, simulated_badge, upload
+
+_COHORT, _FILE = "A cohort", "A file"
+_SCORED = "surveillance-scored"
+
+
+def render(person: Person) -> None:
+    heading("Surveillance", "Sort a cohort or a file of patients into high and low risk.")
+    records = form_models(person)
+    if not records:
+        no_model(person)
+        return
+    if "surveillance-way" not in st.session_state:
+        st.session_state.pop(_SCORED, None)
+    way = st.segmented_control(
+        "Patients from", [_COHORT, _FILE], default=_COHORT, required=True, key="surveillance-way"
+    )
+    left, right = st.columns(2)
+    source: File | str | None
+    with left:
+        if way == _FILE:
+            source = upload("One row for each patient", key="surveillance-file", types=FILE_TYPES)
+            records = [record for record in records if not record.simulated] or records
+        elif cohort := pick_cohort(person, _scorable_first(person, records)):
+            source, records = cohort.label, models_for_cohort(person, cohort)
+        else:
+            return
+    if not records:
+        no_model(person, title="No approved model fits this cohort")
+        return
+    with right:
+        record = st.selectbox("Model", records, format_func=lambda record: record.label)
+        simulated_badge(record.simulated)
+    if record.simulated and way == _FILE:
+        mention_candidates(person)
+        if not st.checkbox("The patients in this file are made up"):
+            st.caption("The demo's model is not for real patients.")
+            return
+    if source:
+        _show_scores(person, record, source)
+
+
+def _scorable_first(person: Person, models: list[ModelRecord]) -> list[CohortRecord]:
+    """Cohorts with an approved model of their own come first."""
+    trained_on = {split_label(model.cohort)[0] for model in models if model.cohort}
+    return sorted(list_cohorts(person), key=lambda cohort: cohort.name not in trained_on)
+
+
+def _show_scores(person: Person, record: ModelRecord, source: File | str) -> None:
+    head = grouping_head(load_model(person, record.label))
+    scores = _scores(person, record, source, head.endpoint.name)
+    if head.caution:
+        st.warning(for_markdown(head.caution), icon=":material/warning:")
+    group = scores["group"].map({"high": "High risk", "low": "Low risk", "": "Not scored"})
+    counts = {name: int((group == name).sum()) for name in ("High risk", "Low risk", "Not scored")}
+    for place, (label, number) in zip(
+        st.columns(4), ({"Patients": len(scores)} | counts).items(), strict=True
+    ):
+        place.metric(label, f"{number:,}", border=True)
+    meaning = f"The risk is how many in 100 such patients {happens(head.endpoint)}."
+    st.caption(for_markdown(f"{meaning} High risk starts at {in_100(head.threshold)}."))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        shown = st.pills(
+            "Show", list(counts), key="surveillance-show", label_visibility="collapsed"
+        )
+        st.space("stretch")
+        stem = f"{'simulated-' * record.simulated}scores"
+        download(
+            "CSV",
+            lambda: _logged(person, record, to_csv(scores).encode("utf-8-sig")),
+            f"{stem}.csv",
+        )
+        download(
+            "Workbook",
+            lambda: _logged(person, record, to_workbook({"Scores": scores})),
+            f"{stem}.xlsx",
+        )
+    table = pd.DataFrame(
+        {
+            "Id": scores["id"],
+            "Group": group,
+            "Risk in 100": in_100s(scores["risk"]),
+            "Note": scores["note"],
+        }
+    )
+    table = table.iloc[(-scores["risk"].fillna(-1)).argsort(kind="stable")]
+    st.dataframe(
+        table[table["Group"] == shown] if shown else table, hide_index=True, placeholder=""
+    )
+    link("worklist", "To recall these patients for scans, put them on a worklist")
+
+
+def _scores(person: Person, record: ModelRecord, source: File | str, outcome: str) -> pd.DataFrame:
+    """Kept between clicks, since each scoring is stored and logged."""
+    state = st.session_state
+    if state.get(_SCORED, (None,))[0] != (record.stamp, source):
+        if isinstance(source, File):
+            scores = score_file(person, record.label, source, outcome=outcome)
+        else:
+            scores = score_cohort(person, record.label, source, outcome=outcome)
+        state[_SCORED] = (record.stamp, source), scores
+    return state[_SCORED][1]
+
+
+def _logged(person: Person, record: ModelRecord, data: bytes) -> bytes:
+    audit.record_alone(person, "exported scores", record.label)
+    return data
