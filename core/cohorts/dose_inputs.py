@@ -34,7 +34,7 @@ def fill_dose(
     for organ in dict.fromkeys(v.dose.organ for v in variables if v.dose):
         metrics = {i: v.dose for i, v in enumerate(variables) if v.dose and v.dose.organ == organ}
         sources = [curves[organ]] if curves and organ in curves else []
-        has_file = ~np.isnan(sources[0].volume[:, 0]) if sources else np.zeros(len(values), bool)
+        has_file = sources[0].known if sources else np.zeros(len(values), bool)
         remarks: dict[int, str] = {}
         if table is not None and (run := _read_run(table, organ, variables)):
             sources.append(run.curves)
@@ -47,7 +47,7 @@ def fill_dose(
             if not has_file[row]:
                 notes.setdefault(row, []).append(text)
         for source in reversed(sources):
-            rows = np.flatnonzero(~np.isnan(source.volume[:, 0]))
+            rows = np.flatnonzero(source.known)
             measured = measure(list(metrics.values()), source, fractions)[rows]
             values[np.ix_(rows, list(metrics))] = measured
             for row in rows[np.isnan(measured).any(axis=1)].tolist():

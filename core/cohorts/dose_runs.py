@@ -55,7 +55,10 @@ class Run:
         percent = np.minimum.accumulate(percent.clip(0, 100), axis=1)
         notes: dict[int, str] = {}
         for rows, text in [
-            (percent[:, -1] > _SMALL_TAIL, "stop short of the highest dose, so the mean is low"),
+            (
+                percent[:, -1] > _SMALL_TAIL,
+                "stop short of the highest dose, so the mean is too low",
+            ),
             (rise > 0.5, "rise with dose, which a DVH cannot; the rise was levelled"),
             (rise > _SMALL_RISE, "rise steeply with dose, so they were not used"),
             (impossible, "are not percentages of the organ, so they were not used"),

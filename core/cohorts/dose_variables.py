@@ -1,5 +1,6 @@
 """Give a cohort its curves, and the dose variables that are computed from them."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
@@ -13,7 +14,7 @@ from core.cohorts.sources import Source
 from core.cohorts.variable import Variable
 from core.dose.curve import CurveSet
 from core.dose.metric import DoseMetric, measure, paper_metrics
-from core.dose.organs import HEART
+from core.dose.organs import HEART, LUNG
 from core.errors import InputError
 
 
@@ -88,11 +89,21 @@ def _read_runs(cohort: Cohort) -> list[tuple[Run, RunCurves]]:
     found = []
     for run in find_runs(index):
         percent = cohort.values[:, [index[name] for name in run.columns]]
-        if run.holds_curves(percent):
+        if run.holds_curves(percent) and not _starts_at_volume(cohort, run, percent[:, 0]):
             read = run.read(percent)
             if _agrees_with_mean(cohort, run.organ, read.curves):
                 found.append((run, read))
     return found
+
+
+def _starts_at_volume(cohort: Cohort, run: Run, first: Floats) -> bool:
+    """A run in cm³ starts at the organ's own volume."""
+    return any(
+        re.search(r"vol|cc|cm|ml", variable.name, re.I)
+        and np.mean(np.abs(first - volume) < 0.06 * volume) > 0.6
+        for variable, volume in zip(cohort.variables, cohort.values.T, strict=True)
+        if run.organ in variable.name.casefold() and not parse_dose_column(variable.name)
+    )
 
 
 def _agrees_with_mean(cohort: Cohort, organ: str, curves: CurveSet) -> bool:
@@ -115,13 +126,22 @@ def _own_columns(
     doses = organ_dose_columns(v.name for v in own.values() if v.kind == "number")
     for index, variable in own.items():
         if variable.name in doses:
-            variable = replace(variable, meaning="organ_dose")
+            unit = variable.unit or _lung_unit(variable.name, cohort.values[:, index])
+            variable = replace(variable, meaning="organ_dose", unit=unit)
         if variable.name in taken:
             variable = replace(variable, name=f"{variable.name} (file)")
         column = parse_dose_column(own[index].name)
         if column and column.organ in curves:
-            lost = ~np.isnan(cohort.values[:, index]) & np.isnan(curves[column.organ].volume[:, 0])
+            lost = ~np.isnan(cohort.values[:, index]) & ~curves[column.organ].known
             if lost.mean() <= 0.1 or own[index].name in taken:
                 variable = replace(variable, left_out=f"It restates the {column.organ} DVH.")
         own[index] = variable
     return own
+
+
+def _lung_unit(name: str, values: Floats) -> str:
+    """Lungs are so large that a figure in cm³ or cGy cannot pass for one in percent or Gy."""
+    column = parse_dose_column(name)
+    if not column or column.organ != LUNG or not 1.5 < np.nanmax(values, initial=0) <= 100:
+        return ""
+    return {"v": "%", "mean": "Gy"}.get(column.kind, "")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import Bools, Floats
 
 MAX_DOSE_GY = 2000.0
 
@@ -52,6 +52,11 @@ class CurveSet:
             if curve:
                 volume[row] = curve.at(grid)
         return cls(grid, volume)
+
+    @property
+    def known(self) -> Bools:
+        """Which patients have a curve."""
+        return ~np.isnan(self.volume[:, 0])
 
     def curve(self, row: int) -> Curve | None:
         return None if np.isnan(self.volume[row, 0]) else Curve(self.dose_gy, self.volume[row])

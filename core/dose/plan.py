@@ -9,6 +9,10 @@ from core.errors import InputError
 
 STEREOTACTIC = re.compile(r"sbrt|sabr(?![a-z])|stereota|cyberknife|(?<![a-z])srs(?![a-z])", re.I)
 UNNAMED = "Unnamed"
+NO_PRESCRIPTION = (
+    "its doses are percentages, and it does not say what 100% is. Export absolute dose, or give "
+    "the 100% dose on the Plan page or with radrisk dvh --prescription-gy."
+)
 
 _FULLY_COVERED = 0.99
 
@@ -119,6 +123,22 @@ class Unread:
 
     def __str__(self) -> str:
         return f"Cannot use {self.file}: {self.reason}"
+
+
+@dataclass(frozen=True)
+class Exports:
+    plans: tuple[Plan, ...]
+    unread: tuple[Unread, ...]
+
+    @property
+    def needs_prescription(self) -> bool:
+        return any(unread.reason == NO_PRESCRIPTION for unread in self.unread)
+
+    def require_plans(self) -> tuple[Plan, ...]:
+        if not self.plans:
+            reasons = [str(unread) for unread in self.unread[:3]]
+            raise InputError("\n".join(reasons) or "The files hold no DVH and no RTDOSE.")
+        return self.plans
 
 
 def exported_plan(file: str, structures: Sequence[Structure]) -> Plan:

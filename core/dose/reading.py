@@ -1,10 +1,10 @@
 """From any mix of exports to plans. The format is told from the content, never the name."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from core.dose.folder import Entry, entries_of
-from core.dose.plan import Plan, Unread, exported_plan
+from core.dose.plan import Exports, Plan, Unread, exported_plan
 from core.dose.readers.delimited import find_layout, read_delimited
 from core.dose.readers.eclipse import is_eclipse, read_eclipse
 from core.dose.readers.oncentra import is_oncentra, read_oncentra
@@ -17,18 +17,6 @@ _UNRECOGNISED = (
     "or a CSV with units in its titles, such as Dose [Gy] and Volume [%]). Export the plan as "
     "DICOM-RT (RTDOSE and RTSTRUCT) instead."
 )
-
-
-@dataclass(frozen=True)
-class Exports:
-    plans: tuple[Plan, ...]
-    unread: tuple[Unread, ...]
-
-    def require_plans(self) -> tuple[Plan, ...]:
-        if not self.plans:
-            reasons = [str(unread) for unread in self.unread[:3]]
-            raise InputError("\n".join(reasons) or "The files hold no DVH and no RTDOSE.")
-        return self.plans
 
 
 def read_exports(files: Sequence[File], *, prescription_gy: float | None = None) -> Exports:

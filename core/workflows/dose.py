@@ -4,19 +4,25 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from core.cohorts.build import Built
 from core.cohorts.dose_variables import add_dose, dose_notes
 from core.dose.curve import CurveSet
 from core.dose.matching import Decision, Match, curves_by_organ, match_plans
 from core.dose.organs import HEART, LUNG
-from core.dose.reading import Exports, read_exports
+from core.dose.plan import Exports
+from core.dose.reading import read_exports
 from core.errors import InputError
 from core.files import File
 from core.workflows.access import Person, require
 from core.workflows.aliases import list_aliases
-from core.workflows.cohorts import CohortRecord, cohort_ids, cohort_record, load_built, store_cohort
+from core.workflows.cohorts import (
+    CohortRecord,
+    cohort_ids,
+    cohort_record,
+    load_built,
+    load_cohort,
+    store_cohort,
+)
 
 _MOST_LISTED = 20
 
@@ -25,6 +31,14 @@ _MOST_LISTED = 20
 class Attached:
     built: Built
     notes: list[str]  # they name files and patients, so they are shown and never stored
+
+
+@dataclass(frozen=True)
+class DoseSettings:
+    """How a cohort's dose variables were computed."""
+
+    alpha_beta_gy: float | None
+    whole_heart: bool
 
 
 def attach_dvhs(person: Person, built: Built, files: Sequence[File]) -> Attached:
@@ -49,8 +63,7 @@ def attach_dvhs(person: Person, built: Built, files: Sequence[File]) -> Attached
         )
     cohort = add_dose(built.cohort, curves)
     for organ, found in cohort.curves.items():
-        count = np.count_nonzero(~np.isnan(found.volume[:, 0]))
-        notes.append(f"{count} of {len(cohort)} patients have a {organ} DVH.")
+        notes.append(f"{found.known.sum()} of {len(cohort)} patients have a {organ} DVH.")
     return Attached(replace(built, cohort=cohort), notes)
 
 
@@ -77,6 +90,15 @@ def match_dvhs(
     require(person, "model")
     ids = cohort_ids(person, cohort)
     return match_plans(exports.plans, ids, organs, list_aliases(person), decisions)
+
+
+def dose_settings(person: Person, cohort: str) -> DoseSettings:
+    stored = load_cohort(person, cohort)
+    metrics = [variable.dose for variable in stored.variables if variable.dose]
+    return DoseSettings(
+        metrics[0].alpha_beta_gy if metrics else None,
+        len(stored.curves) > 1 and sum(metric.organ == HEART for metric in metrics) > 1,
+    )
 
 
 def add_dvhs(

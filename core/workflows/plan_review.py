@@ -7,7 +7,6 @@ import numpy as np
 
 from core.cohorts.table import Table
 from core.dose.matching import Match
-from core.dose.organs import LUNG
 from core.models.model import Model
 from core.models.plan_inputs import organs_of, plan_inputs
 from core.models.published import LABELS, published_models
@@ -34,6 +33,10 @@ class PlanRisk:
     note: str
     rank: Rank | None = None
 
+    @property
+    def scored(self) -> bool:
+        return not np.isnan(self.risk)
+
 
 def plan_models(person: Person) -> list[ModelRecord]:
     """The approved models that read a DVH, latest first, and then the demo's."""
@@ -53,8 +56,6 @@ def local_risk(person: Person, model: str, match: Match, answers: Mapping[str, s
 
 def published_risks(person: Person, match: Match, answers: Mapping[str, str]) -> list[PlanRisk]:
     require(person, "clinic", "model")
-    if LUNG not in match.organs:
-        return []
     return [
         _risk(label, published_models()[name], match, answers) for name, label in LABELS.items()
     ]

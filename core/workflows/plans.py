@@ -11,8 +11,7 @@ from core.cohorts.inputs import Inputs
 from core.cohorts.table import Table
 from core.dose.matching import Match, match_organs, match_plans
 from core.dose.patients import Owner, PatientFinder
-from core.dose.plan import Plan
-from core.dose.reading import Exports, read_exports
+from core.dose.plan import Exports, Plan
 from core.errors import InputError
 from core.files import File
 from core.models.model import Model
@@ -30,6 +29,8 @@ def dose_inputs(person: Person, model: Model, table: Table | None, files: Sequen
         raise InputError(
             "None of this model's inputs comes from a DVH. Score it without DVH files."
         )
+    from core.dose.reading import read_exports
+
     exports = read_exports(files)
     exports.require_plans()
     if table is None:

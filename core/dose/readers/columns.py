@@ -7,7 +7,7 @@ import numpy as np
 
 from core.arrays import Floats
 from core.dose.curve import MAX_DOSE_GY, Curve
-from core.dose.plan import Structure
+from core.dose.plan import NO_PRESCRIPTION, Structure
 from core.errors import InputError
 
 GY_PER_UNIT = {"gy": 1.0, "cgy": 0.01}
@@ -39,10 +39,7 @@ def to_gy(doses: Floats, unit: str, prescription_gy: float | None) -> Floats:
     if unit != "%":
         raise InputError(f"the dose unit '{unit[:20]}' is not Gy, cGy or %. Export it in Gy.")
     if not prescription_gy:
-        raise InputError(
-            "its doses are percentages of a prescription that it does not state. Export absolute "
-            "dose, or give the prescribed dose on the Plan page or with --prescription-gy."
-        )
+        raise InputError(NO_PRESCRIPTION)
     return doses * prescription_gy / 100
 
 
