@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Literal
 
 import streamlit as st
 
@@ -21,7 +22,7 @@ from core.spreadsheets import to_csv
 from core.text import for_markdown
 from dashboard.widgets import chart
 
-_ROWS_WITHOUT_SCROLLING = 25
+_ROWS_SHOWN, _ROW_HEIGHT = 30, 30
 _BOXES = {
     "good": partial(st.success, icon=":material/check_circle:"),
     "warning": partial(st.warning, icon=":material/warning:"),
@@ -123,5 +124,7 @@ def _show_metrics(block: Metrics) -> None:
 
 
 def _show_table(block: Table, *, key: str) -> None:
-    short = len(block.frame) <= _ROWS_WITHOUT_SCROLLING
-    st.dataframe(block.frame, hide_index=True, height="content" if short else 600, key=key)
+    most_rows = _ROWS_SHOWN // 2 if block.half else _ROWS_SHOWN
+    short = len(block.frame) <= most_rows
+    height: int | Literal["content"] = "content" if short else _ROW_HEIGHT * most_rows
+    st.dataframe(block.frame, hide_index=True, height=height, row_height=_ROW_HEIGHT, key=key)

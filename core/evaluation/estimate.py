@@ -45,6 +45,7 @@ class Estimate:
         """As in "0.65 (0.58 to 0.73)"."""
         if not self.known:
             return unknown
+        form = form if form.startswith("+") else f"z{form}"
         return f"{self.value:{form}} ({self.low:{form}} to {self.high:{form}})".replace("-", "−")
 
 

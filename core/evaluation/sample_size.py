@@ -27,10 +27,11 @@ class SampleSize:
 
     @property
     def sentence(self) -> str:
+        most = "" if self.enough else f" for {self.supported_parameters:,}"
         return (
             f"For {self.parameters:,} candidate parameters, Riley's criteria ask for "
             f"{self.needed:,} patients. There are {self.patients:,}, with {self.events:,} events, "
-            + ("which is enough." if self.enough else f"which suits {self.supported_parameters:,}.")
+            f"which is enough{most}."
         )
 
 

@@ -31,7 +31,7 @@ class Verdict:
 
 def judge(headline: Estimate, internal: Evaluation, external: Evaluation | None) -> Verdict:
     """On a new model, from its corrected AUC, its held-out risks and any test site."""
-    ranking = _ranking(headline, "Corrected for every choice made in training, its AUC is")
+    ranking = _ranking(headline, "Corrected for the choices made, its AUC is")
     findings = [ranking]
     tested = external if external and external.auc.known else None
     if tested:
@@ -98,8 +98,8 @@ def _ranking(auc: Estimate, opening: str) -> _Finding:
         sentence = f"{stated}, too close to a coin toss (0.50) to guide a patient's care."
         return _Finding(sentence, "unreliable", "it is little better than chance")
     sentence = (
-        f"{stated}: of two patients, one with the event and one without, it gives the first "
-        f"the higher risk about {auc.value * 100:.0f} times in 100."
+        f"{stated}: it ranks a patient with the event above one without "
+        f"{auc.value * 100:.0f} times in 100."
     )
     if auc.value < _FAIR:
         return _Finding(sentence, "caution", "it separates patients only weakly")
@@ -123,7 +123,7 @@ def _transfer(external: Evaluation, headline: Estimate) -> _Finding:
     )
     if auc.value < _WEAK and auc.high < max(_GOOD, headline.value):
         standing = "no" if auc.low <= _CHANCE else "little"
-        sentence = f"{stated}, which is {standing} better than chance."
+        sentence = f"{stated}, which on this evidence is {standing} better than chance."
         return _Finding(sentence, "unreliable", "it failed at the test site")
     if auc.value < _WEAK or auc.low <= _CHANCE:
         sentence = f"{stated}, which does not show that it works there."
@@ -165,18 +165,23 @@ def _gains(first: Evaluation, tested: Evaluation | None, *, luck: float) -> list
     findings = []
     for label, name in _YARDSTICKS.items():
         gain, later = _gain(first, label, luck), _gain(tested, label, 0.0)
-        if not gain:
-            continue
-        figures = f"its AUC differs from that of {name} alone by {gain.show('+.2f')}"
-        figures += f", and by {later.show('+.2f')} at the test site" if later else ""
-        gains = [gain, later] if later else [gain]
-        if any(g.low > 0 for g in gains) and all(g.value > 0 for g in gains):
-            findings.append(_Finding(f"It does better than {name}: {figures}."))
-        else:
-            worse = ", and it may be worse" if any(g.high < 0 for g in gains) else ""
-            sentence = f"There is no clear gain over {name}{worse}: {figures}."
-            findings.append(_Finding(sentence, "caution", f"it shows no clear gain over {name}"))
+        if gain:
+            findings.append(_weigh_gain(name, gain, later))
     return findings or [_Finding("It could not be compared with stage or mean dose alone.")]
+
+
+def _weigh_gain(name: str, gain: Estimate, later: Estimate | None) -> _Finding:
+    """A gain is credited if it is clear in one set of patients, and not reversed in the other."""
+    figures = f"the gain in AUC is {gain.show('+.2f')}"
+    figures += f" in development and {later.show('+.2f')} at the test site" if later else ""
+    gains = [gain, later] if later else [gain]
+    if not (any(g.low > 0 for g in gains) and all(g.value > 0 for g in gains)):
+        worse = ", and it may be worse" if any(g.high < 0 for g in gains) else ""
+        sentence = f"There is no clear gain over {name}{worse}: {figures}."
+        return _Finding(sentence, "caution", f"it shows no clear gain over {name}")
+    if later and later.low <= 0:
+        return _Finding(f"It beats {name} in development, but not clearly elsewhere: {figures}.")
+    return _Finding(f"It does better than {name}: {figures}.")
 
 
 def _gain(evaluation: Evaluation | None, label: str, luck: float) -> Estimate | None:

@@ -30,7 +30,7 @@ def calibration_figure(calibration: CalibrationResults) -> go.Figure:
     )
 
 
-def decision_figure(evaluation: Evaluation) -> go.Figure:
+def decision_figure(evaluation: Evaluation, *, action: str) -> go.Figure:
     """Net benefit by threshold, beside acting on everyone, on no one, and on each benchmark."""
     model, observed = evaluation.net_benefit, evaluation.calibration.observed.value
     thresholds = model.thresholds
@@ -42,8 +42,8 @@ def decision_figure(evaluation: Evaluation) -> go.Figure:
             benefit = benchmark.net_benefit.benefit
             plot.add_trace(line(thresholds, benefit, benchmark.label, colour(index), dash="dash"))
     everyone = evaluation.net_benefit_of_all.benefit
-    plot.add_trace(line(thresholds, everyone, "Scan everyone", GREY))
-    plot.add_trace(line(thresholds, 0 * thresholds, "Scan no one", GREY, dash="dot"))
+    plot.add_trace(line(thresholds, everyone, f"{action} everyone", GREY))
+    plot.add_trace(line(thresholds, 0 * thresholds, f"{action} no one", GREY, dash="dot"))
     in_use = thresholds[model.benefit != 0]
     last = max(2 * observed, in_use.max(initial=0) + 0.05)
     top = 1.15 * max(observed, 0.01)

@@ -39,7 +39,7 @@ def evaluation_topics(samples: Sequence[Sample], endpoint: Endpoint) -> Topics:
     topics: Topics = {
         "Discrimination": lambda: [_discrimination(samples)],
         "Risk groups": lambda: [_risk_groups(samples, endpoint)],
-        "Calibration": lambda: [_calibration(samples)],
+        "Calibration": lambda: [_calibration(samples, endpoint)],
     }
     if any(sample.evaluation.subgroups for sample in samples):
         topics["Subgroups"] = lambda: [_subgroups(samples)]
@@ -169,7 +169,7 @@ def _risk_groups(samples: Sequence[Sample], endpoint: Endpoint) -> Section:
     return Section("Risk groups", blocks)
 
 
-def _calibration(samples: Sequence[Sample]) -> Section:
+def _calibration(samples: Sequence[Sample], endpoint: Endpoint) -> Section:
     known = [sample for sample in samples if sample.evaluation.calibration.observed.known]
     curves = [
         Chart(
@@ -196,13 +196,16 @@ def _calibration(samples: Sequence[Sample]) -> Section:
             "Brier score": lambda s: _show(s.evaluation.brier, ".3f"),
         },
         "Ideal risks have a ratio and a slope of 1, and an intercept of 0. A slope below 1 means "
-        "that they are too extreme.",
+        "that they are too extreme."
+        + " Risks were calibrated on the development patients, so only another site can test this."
+        * any(sample.headline for sample in samples),
         half=len(samples) == 1,
     )
+    action = "Act on" if endpoint.kind == "pneumonitis" else "Scan"
     decisions = [
         Chart(
             sample.title("Decision curve"),
-            decision_figure(sample.evaluation),
+            decision_figure(sample.evaluation, action=action),
             "The model helps at those thresholds where its line is the highest.",
             half=True,
         )

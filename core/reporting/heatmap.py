@@ -8,12 +8,14 @@ import plotly.graph_objects as go
 
 from core.reporting.blocks import Chart, Table, Text
 from core.reporting.roc import roc_figure
-from core.reporting.style import ORANGE, SEQUENTIAL, VERMILION, figure, row_labels
+from core.reporting.style import ORANGE, VERMILION, figure, row_labels
 from core.text import for_plotly
 from core.training.findings import Cell, Grid
 
 _TIED, _FAILED = "•", "✕"
 _LEAST_SPAN = 0.1
+_BARE = {"showgrid": False, "showline": False, "ticks": "", "fixedrange": True}
+_SHADES, _INK = ("#f3f7fb", "#b5d5ed", "#56a3db"), "#0d1b28"  # one ink reads on every shade
 
 
 def heatmap_chart(grid: Grid, *, selected: int | None = None) -> Chart:
@@ -34,8 +36,8 @@ def heatmap_chart(grid: Grid, *, selected: int | None = None) -> Chart:
         z=with_means.tolist(),
         text=text,
         texttemplate="%{text}",
-        textfont={"size": 12},
-        colorscale=SEQUENTIAL,
+        textfont={"size": 12, "color": _INK},
+        colorscale=_SHADES,
         zmin=max(0.5, min(aucs.min(axis=None), top - _LEAST_SPAN)),
         zmax=top,
         xgap=2,
@@ -71,10 +73,9 @@ def heatmap_chart(grid: Grid, *, selected: int | None = None) -> Chart:
             "range": [-0.5, len(reductions) + 0.5],
             "tickfont": {"size": 11},
             "side": "top",
-            "showgrid": False,
-            "fixedrange": True,
+            **_BARE,
         },
-        yaxis=row_labels([*grid.learners.values(), "Mean"]) | {"fixedrange": True},
+        yaxis=row_labels([*grid.learners.values(), "Mean"]) | _BARE,
     )
     return Chart("Learners by feature reductions", plot, _legend(grid))
 
@@ -124,13 +125,19 @@ def grid_table(grid: Grid) -> Table:
 def _standing(cell: Cell, *, best: bool) -> str:
     if math.isnan(cell.auc):
         return f"Failed: {cell.failure}"
-    rank = "Best" if best else "Tied with the best" if cell.tied_with_best else "Behind the best"
+    rank = (
+        "The best cell"
+        if best
+        else "Tied with the best"
+        if cell.tied_with_best
+        else "Behind the best"
+    )
     return rank + ", and in the final model" * cell.in_final_model
 
 
 def _cell_text(cell: Cell) -> str:
     if math.isnan(cell.auc):
-        return _FAILED
+        return f'<span style="color:{VERMILION}">{_FAILED}</span>'
     return f"{cell.auc:.2f}" + _TIED * cell.tied_with_best
 
 

@@ -16,6 +16,7 @@ from core.reporting.patient import period
 from core.reporting.results import methods_section, result_topics
 from core.reporting.summary import summary_section
 from core.reporting.tripod import tripod_section
+from core.reporting.validation import validation_sections
 from core.training.development import at_test_site
 from core.training.results import Results
 from core.training.validation import Validation
@@ -36,8 +37,6 @@ def report_sections(dossier: Dossier) -> list[Section]:
     if results:
         sections = _run_sections(results, dossier.cohort)
     elif dossier.validation:
-        from core.reporting.validation import validation_sections
-
         sections = validation_sections(dossier.validation)
     else:
         sections = [_unchecked_section(model)]

@@ -16,10 +16,9 @@ ORANGE, PURPLE, SKY = "#e69f00", "#cc79a7", "#56b4e9"
 GREY = "#8a9199"
 PALETTE = (BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, GREY)
 LOW_RISK, HIGH_RISK = BLUE, VERMILION
-SEQUENTIAL = ("#eef4fa", "#c3dcef", "#86bbe0", "#3f8fc7", "#14568c")
 DIVERGING = (BLUE, "#f2f2f2", VERMILION)
 
-_AXIS = {
+AXIS: dict[str, Any] = {
     "gridcolor": "rgba(138,145,153,0.2)",
     "linecolor": GREY,
     "zeroline": False,
@@ -40,8 +39,8 @@ def figure(x_title: str = "", y_title: str = "", *, height: int = 380) -> go.Fig
             "margin": {"l": 10, "r": 16, "t": 30, "b": 10},
             "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom"},
             "hovermode": "closest",
-            "xaxis": {**_AXIS, "title": {"text": for_plotly(x_title), "standoff": 10}},
-            "yaxis": {**_AXIS, "title": {"text": for_plotly(y_title), "standoff": 10}},
+            "xaxis": {**AXIS, "title": {"text": for_plotly(x_title), "standoff": 10}},
+            "yaxis": {**AXIS, "title": {"text": for_plotly(y_title), "standoff": 10}},
         }
     )
 

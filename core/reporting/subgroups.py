@@ -6,7 +6,12 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from core.evaluation.estimate import Estimate
-from core.evaluation.evaluate import LEAST_EVENTS_IN_SUBGROUP, LEAST_IN_SUBGROUP, Evaluation
+from core.evaluation.evaluate import (
+    LEAST_EVENTS_IN_SUBGROUP,
+    LEAST_IN_SUBGROUP,
+    Evaluation,
+    Subgroup,
+)
 from core.reporting.blocks import Block, Chart, Section, Table
 from core.reporting.style import BLUE, GREY, error_bars, figure, line, row_labels
 from core.training.results import SiteResult
@@ -14,14 +19,14 @@ from core.training.results import SiteResult
 
 def subgroup_figure(evaluation: Evaluation) -> go.Figure:
     known = [group for group in evaluation.subgroups if group.auc.known]
-    labels = [f"{group.title}: {group.level}" for group in known]
+    labels = list(map(_name, known))
     return _forest(labels, [group.auc for group in known], overall=evaluation.auc.value)
 
 
 def subgroup_table(title: str, evaluation: Evaluation) -> Table:
     rows = [
         {
-            "Subgroup": f"{group.title}: {group.level}",
+            "Subgroup": _name(group),
             "Patients": f"{group.patients:,}",
             "Events": "–" if group.events is None else f"{group.events:,}",
             "AUC": group.auc.show(unknown="–"),
@@ -53,6 +58,10 @@ def sites_section(sites: Sequence[SiteResult], headline: Estimate) -> Section:
         plot = _forest([s.site for s in known], [s.auc for s in known], overall=headline.value)
         blocks.append(Chart("AUC at each site left out", plot, "The dashed line is the headline."))
     return Section("Sites", blocks)
+
+
+def _name(group: Subgroup) -> str:
+    return group.level if group.level.startswith(group.title) else f"{group.title}: {group.level}"
 
 
 def _forest(labels: Sequence[str], aucs: Sequence[Estimate], *, overall: float) -> go.Figure:

@@ -15,12 +15,12 @@ def verdict_text(verdict: Verdict) -> Text:
 
 def summary_section(outcome: OutcomeResults) -> Section:
     """The corrected AUC leads. The paper's own figure follows it, and says what it is."""
-    figures = [estimate_metric("AUC, corrected", outcome.headline, "The figure to quote.")]
+    figures = [estimate_metric("AUC, corrected", outcome.headline, "Development patients.")]
     if outcome.paper_auc:
         note = "Not corrected, so it flatters."
         figures.append(estimate_metric("AUC as the paper defines it", outcome.paper_auc, note))
     if outcome.external:
-        note = f"{outcome.external.patients:,} patients never used in training."
+        note = f"{outcome.external.patients:,} patients."
         figures.append(estimate_metric("AUC at the test site", outcome.external.auc, note))
     figures += _gains(outcome.internal, luck=selection_luck(outcome.headline, outcome.internal))
     final = Text(f"Final model: {outcome.description.rstrip('.')}.", "note")
@@ -39,7 +39,7 @@ def _gains(evaluation: Evaluation, *, luck: float) -> list[Metric]:
         estimate_metric(
             f"Gain over {benchmark.label.lower()}",
             fair_gain(benchmark, luck=luck),
-            f"Its AUC is {benchmark.auc.value:.2f}.",
+            "Development patients.",
             "+.2f",
         )
         for benchmark in evaluation.benchmarks

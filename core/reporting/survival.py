@@ -32,11 +32,11 @@ def survival_charts(
         tests.append(
             f"Deaths without {endpoint.label} count as censored here, so these curves overstate it."
         )
-    legend = "Bands are 95% intervals; ticks mark censoring."
-    if len(comparison.groups) > _MOST_BANDS:
-        legend = "Ticks mark censoring."
+    legend = "Ticks mark censoring, and any dotted line the horizon."
+    if len(comparison.groups) <= _MOST_BANDS:
+        legend = f"Bands are 95% intervals. {legend}"
     kaplan_meier = Chart(
-        f"Kaplan-Meier: free of {endpoint.label}",
+        f"Kaplan-Meier curves for {endpoint.label}",
         survival_figure(comparison, "Free of the event", colours=colours),
         " ".join(filter(None, [*tests, legend])),
     )
@@ -67,7 +67,7 @@ def survival_figure(
     for row, group in enumerate(groups):
         colour = colours[row % len(colours)]
         curve = group.incidence if incidence else group.survival
-        name = f"{group.label} ({group.events:,} of {group.patients:,})"
+        name = f"{group.label} (events: {group.events:,} of {group.patients:,})"
         dash = "solid" if row < len(colours) else "dash"
         traces = [
             line(months, curve.estimate, name, colour, dash=dash, steps=True),
@@ -101,6 +101,7 @@ def survival_figure(
     return plot.update_layout(
         xaxis={
             "tickvals": ticks,
+            "ticktext": [f"{tick:.3g}" for tick in ticks],
             "range": [-0.03 * months[-1], 1.02 * months[-1]],
             "hoverformat": ".1f",
         },
