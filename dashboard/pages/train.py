@@ -6,8 +6,9 @@ from typing import get_args
 import pandas as pd
 import streamlit as st
 
-from core.cohorts.outcome import FAMILY, Endpoint
+from core.cohorts.cohort import Cohort
 from core.text import for_markdown
+from core.training.development import family_of
 from core.training.outlook import Outlook, check_trainable
 from core.training.settings import Protocol, Settings
 from core.workflows.access import Person
@@ -51,7 +52,7 @@ def _new_run(person: Person) -> None:
             advice = "Import it again, and say which columns hold the event and its time."
             empty_state("This cohort has no outcome", advice, page="importing", action="Import")
             return
-        settings = _settings(cohort)
+        settings = _settings(person, cohort)
     with expectations, st.card("Before you start", height="content"), problems():
         simulated_badge(cohort.simulated)
         _outlook(_check(person, cohort.label, cohort.stamp, settings))
@@ -64,10 +65,10 @@ def _new_run(person: Person) -> None:
             st.rerun()
 
 
-def _settings(cohort: CohortRecord) -> Settings:
+def _settings(person: Person, cohort: CohortRecord) -> Settings:
     left, right = st.columns(2)
     with left:
-        outcome = _select("Outcome", _outcomes(cohort), cohort)
+        outcome = _select("Outcome", _outcomes(load_cohort(person, cohort.label)), cohort)
     with right:
         sites = {site: f"{site} ({counted(n, 'patient')})" for site, n in cohort.sites.items()}
         about = "Its patients are locked away, and used once, to test the finished model."
@@ -106,15 +107,9 @@ def _settings(cohort: CohortRecord) -> Settings:
     return Settings(protocol, outcome, site, seed, leave_sites_out, organ, shareable)
 
 
-def _outcomes(cohort: CohortRecord) -> dict[str, str]:
-    options = {
-        o.name: predicted(Endpoint(o.name, o.label, o.kind, o.horizon_days))
-        for o in cohort.outcomes
-    }
-    family = [outcome for outcome in cohort.outcomes if outcome.kind in FAMILY]
-    whole = sorted(outcome.kind for outcome in family) == sorted(FAMILY)
-    together = whole and len({outcome.horizon_days for outcome in family}) == 1
-    return ({_NONE: "All three outcomes"} if together else {}) | options
+def _outcomes(cohort: Cohort) -> dict[str, str]:
+    together = {_NONE: "All three outcomes"} if family_of(cohort) else {}
+    return together | {name: predicted(o.endpoint) for name, o in cohort.outcomes.items()}
 
 
 def _select(

@@ -7,6 +7,7 @@ from importlib.resources import files
 from typing import Any
 
 from streamlit import config
+from streamlit.components.v2 import manifest_scanner
 
 from core.files import MAX_BYTES
 from dashboard.server.guard import NAME_HEADER, ROLE_HEADER
@@ -36,6 +37,7 @@ def configure_streamlit() -> None:
     for name in [name for name in os.environ if name.startswith("STREAMLIT_")]:
         del os.environ[name]
     config.get_config_files = lambda file_name: []
+    manifest_scanner.scan_component_manifests = lambda max_workers=4: []  # slow, and none is used
     theme = tomllib.loads(files("dashboard").joinpath("assets/theme.toml").read_text("utf-8"))
     config.get_config_options(force_reparse=True, options_from_flags=_SETTINGS | _dotted(theme))
 

@@ -75,6 +75,16 @@ class Tab:
         self.page.get_by_role("button", name=button).first.click()
         self.settle()
 
+    def follow(self, link):
+        left = self.page.title()
+        self.main.get_by_role("link", name=link).first.click()
+        expect(self.page).not_to_have_title(left)
+        self.settle()
+
+    def open_tab(self, name):
+        self.main.get_by_role("tab", name=name).first.click()
+        self.settle()
+
     def select(self, label, option):
         self.main.get_by_role("combobox", name=label).first.click()
         self.page.get_by_role("option", name=option).first.click()

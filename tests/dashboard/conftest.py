@@ -4,15 +4,18 @@ from tests.people import OWNER
 
 
 @pytest.fixture
-def open_page():
+def open_page(monkeypatch):
     """Runs a page inside the shell, with no browser: `open_page("models", model="x@1")`."""
     from streamlit.testing.v1 import AppTest
     from streamlit.util import calc_hash
 
     from dashboard.navigation import ENTRIES
 
-    def run(module, *, person=OWNER, state=None, **query):
-        app = AppTest.from_function(_shell, args=(person,), default_timeout=120)
+    # Otherwise every app begins by reading the metadata of every installed package.
+    monkeypatch.setattr("streamlit.components.v2.manifest_scanner.scan_component_manifests", list)
+
+    def run(module, *, person=OWNER, state=None, scheduler=None, **query):
+        app = AppTest.from_function(_shell, args=(person, scheduler), default_timeout=120)
         app._page_hash = calc_hash(ENTRIES[module].path)  # switch_page takes only pages in files
         app.query_params.update({name: str(value) for name, value in query.items()})
         for key, value in (state or {}).items():
@@ -24,7 +27,7 @@ def open_page():
     return run
 
 
-def _shell(person):
+def _shell(person, scheduler):
     from dashboard import session, shell
 
-    shell.run(person, session.Compute(jobs=1))
+    shell.run(person, session.Compute(jobs=1, scheduler=scheduler))
