@@ -9,6 +9,7 @@ import numpy as np
 from core.arrays import Ints
 from core.cohorts.cells import label_key
 from core.cohorts.cohort import Cohort
+from core.cohorts.column_proposal import has_doubtful_zeros, is_zero_filled
 from core.cohorts.input_reading import Finding, read_variable
 from core.cohorts.labels import sort_labels
 from core.cohorts.outcome import Outcome
@@ -23,6 +24,7 @@ from core.cohorts.site_checks import site_differences
 from core.cohorts.spec import ColumnSpec, OutcomeSpec, Spec
 from core.cohorts.stacking import stack
 from core.cohorts.table import Table
+from core.cohorts.values import Fault
 from core.cohorts.variable import Variable
 from core.cohorts.variables import column_variables, derived_variables
 from core.errors import InputError
@@ -76,7 +78,12 @@ def build_cohort(
         tuple(variables), values, outcomes, spec.id or None, site_names, site, dates, {}, simulated
     )
 
-    findings = [*reader.findings, *findings, *site_differences(cohort)]
+    findings = [
+        *reader.findings,
+        *findings,
+        *_doubtful_zeros(cohort, profiles, spec),
+        *site_differences(cohort),
+    ]
     distinct = {(finding.column, finding.fault): finding for finding in findings}.values()
     located = [(finding, np.array(finding.rows)) for finding in patients.findings]
     located += [(finding, patients.rows[finding.rows]) for finding in distinct]
@@ -114,6 +121,26 @@ def _sites(column: Profile) -> tuple[tuple[str, ...], Ints]:
         for key in map(label_key, column.cells.texts)
     ]
     return tuple(names), np.array(places)[column.cells.codes]
+
+
+def _doubtful_zeros(
+    cohort: Cohort, profiles: Mapping[str, Profile], spec: Spec
+) -> Iterator[Finding]:
+    kept = Fault(
+        "zero for missing",
+        "a zero that may stand for a missing value",
+        "Kept. If it does, set zero_is_missing",
+    )
+    zero_filled = is_zero_filled(profiles[name] for name in spec.columns)
+    for variable, values in zip(cohort.variables, cohort.values.T, strict=True):
+        column = profiles.get(variable.name)
+        if not column or variable.left_out or variable.meaning == "organ_dose":
+            continue
+        if spec.columns[variable.name].zero_is_missing is None and has_doubtful_zeros(
+            column, zero_filled=zero_filled
+        ):
+            if rows := np.flatnonzero((column.values == 0) & ~np.isnan(values)).tolist():
+                yield Finding(variable.name, kept, rows)
 
 
 def _problem(whole: Table, finding: Finding, rows: Ints, patients: Ints, spec: Spec) -> Problem:

@@ -1,6 +1,7 @@
 """Propose a column's type, clinical meaning and coding from its name and its values."""
 
 import re
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -50,7 +51,8 @@ def why_not_stored(column: Profile) -> str:
 def describe(column: Profile, given: ColumnSpec, *, zero_filled: bool) -> ColumnSpec:
     """Completes `given`. In a `zero_filled` file, every missing value seems to be written as 0."""
     meaning = None if given.meaning == "none" else given.meaning or _meaning(column, given)
-    labels = [label for label in column.labels if label not in _missing_codes(column)]
+    codes = _missing_codes(column)
+    labels = [label for label in column.labels if label not in codes]
     order = natural_order(labels) if len(labels) <= 12 else None
     kind = given.kind or ("ordinal" if given.levels else _kind(column, meaning, bool(order), given))
     found: dict[str, object] = {"kind": kind, "meaning": meaning}
@@ -61,8 +63,8 @@ def describe(column: Profile, given: ColumnSpec, *, zero_filled: bool) -> Column
     elif kind == "ordinal" and order:
         found["levels"] = tuple(order)
     if meaning not in MEASURED:
-        found["missing"] = _missing_codes(column)
-    if zero_filled and _zero_is_missing(column, meaning):
+        found["missing"] = codes
+    if kind != "category" and _zero_is_missing(column, meaning, zero_filled):
         found["zero_is_missing"] = True
     texts = set(column.cells.texts)
     if "+" in texts and "-" in texts:
@@ -80,11 +82,20 @@ def describe(column: Profile, given: ColumnSpec, *, zero_filled: bool) -> Column
     return given.but(**{k: v for k, v in found.items() if getattr(given, k) == getattr(unsaid, k)})
 
 
-def has_impossible_zeros(column: Profile) -> bool:
-    if not column.is_numeric or not column.share(0):
+def has_doubtful_zeros(column: Profile, *, zero_filled: bool) -> bool:
+    """Zeros that could be true but stand apart: a few among codes from 1, or far below the rest."""
+    if not column.is_numeric or len(column.numbers) < 3 or column.numbers[0] != 0:
         return False
-    meaning = _meaning(column, ColumnSpec())
-    return possible(meaning, _unit(column, meaning)).low > 0
+    if zero_filled and column.share(0) < 0.1:
+        return True
+    lowest, highest = column.numbers[1], column.numbers[-1]
+    return bool(len(column.numbers) > 20 and lowest > highest / 4)
+
+
+def is_zero_filled(columns: Iterable[Profile]) -> bool:
+    """Whether a program seems to have written every missing number as 0."""
+    numeric = [column for column in columns if column.is_numeric]
+    return all(c.filled.all() for c in numeric) and sum(map(_has_impossible_zeros, numeric)) >= 2
 
 
 def is_own_coding(column: Profile, meaning: Meaning | None) -> bool:
@@ -214,8 +225,12 @@ def _offset(column: Profile, meaning: Meaning | None) -> int | None:
     return 1 if column.share(past) and column.share(1) and not column.share(past + 1) else None
 
 
-def _zero_is_missing(column: Profile, meaning: Meaning | None) -> bool:
+def _zero_is_missing(column: Profile, meaning: Meaning | None, zero_filled: bool) -> bool:
     if not column.is_numeric or not column.share(0):
+        return False
+    if says(names.NEVER_ZERO, column.name):
+        return column.share(0) < 0.5 and len(column.numbers) > 5 and column.numbers[0] == 0
+    if not zero_filled:
         return False
     if meaning in ("t_stage", "stage", "tumour_volume", "tumour_size"):
         return True
@@ -239,3 +254,10 @@ def _missing_codes(column: Profile) -> tuple[str, ...]:
         if apart:
             found.append(f"{code:.0f}")
     return tuple(found)
+
+
+def _has_impossible_zeros(column: Profile) -> bool:
+    if not column.is_numeric or not column.share(0):
+        return False
+    meaning = _meaning(column, ColumnSpec())
+    return possible(meaning, _unit(column, meaning)).low > 0

@@ -38,6 +38,8 @@ def _age(parts: Sequence[Floats]) -> Floats:
     """In completed years, which cannot be turned back into a date of birth."""
     born, start = (np.nan_to_num(days).astype("datetime64[D]") for days in parts)
     years = (_calendar(start) - _calendar(born)) // 10_000
+    # Whoever was born in '27 is read as born after treatment, a century late.
+    years = np.where((years < 0) & (years >= -15), years + 100, years)
     known = ~np.isnan(parts[0] + parts[1])
     return np.where(known & (years >= 1) & (years <= 120), years, np.nan)
 

@@ -43,10 +43,14 @@ def read_inputs(table: Table, variables: Sequence[Variable], id_column: str | No
             f"cohort's file did: {_needs(absent)}."
         )
     values = np.full((len(table), len(variables)), np.nan)
-    notes: dict[int, list[str]] = {}
-    if absent:
-        note = f"The file has no column for {_needs(absent)}"
-        notes = {row: [note] for row in range(len(table))}
+    general = [f"The file has no column for {_needs(absent)}"] if absent else []
+    used = {_own_column(table, variable) for variable in wanted}
+    general += [
+        f"Two columns are named {name}, and the first was read"
+        for name in table.repeated
+        if name in used
+    ]
+    notes = {row: list(general) for row in range(len(table))} if general else {}
     for place, variable in enumerate(variables):
         if variable.dose is None:
             read = read_variable(table, variable)

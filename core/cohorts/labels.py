@@ -25,6 +25,7 @@ _ORDERS = (
 _BAND = re.compile(
     r"([<>≤≥]?)=? ?(\d+(?:[.,]\d+)?) ?%?(?: ?(?:-|–|to) ?<? ?\d+(?:[.,]\d+)?|\+)? ?(?:%|[cm]m)?"
 )
+_BOUND = re.compile(r"[-–<>≤≥+]|to")
 _GRADE = re.compile(r"(?:g|gr\.?|grade|graad|grad)? ?(\d|iv|v|i{1,3})(?:[.,]0+)?(?: [a-z(].*)?")
 
 
@@ -53,7 +54,10 @@ def natural_order(labels: list[str]) -> list[str] | None:
     if len(labels) < 3:
         return None
     bands = {label: found for label in labels if (found := _BAND.fullmatch(fold(label)))}
-    if len(bands) == len(labels) and sum(b[0] != b[2] for b in bands.values()) > len(labels) / 2:
+    if (
+        len(bands) == len(labels)
+        and sum(bool(_BOUND.search(label)) for label in labels) > len(labels) / 2
+    ):
         side = {"<": -1, "≤": -1, "": 0, ">": 1, "≥": 1}
         return sorted(
             bands, key=lambda b: (float(bands[b][2].replace(",", ".")), side[bands[b][1]])

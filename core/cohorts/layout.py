@@ -23,7 +23,7 @@ _SUMMARY = re.compile(
     r"(grand |sub)?(totals?|totaal|sum|summe|gesamt|mean|average|median|gemiddelde?|mittelwert)"
     r"\b[^\d]*(\d.*)?|\(?\d+ rows?\b.*"
 )
-_UNIT = re.compile(r"[(\[].*[)\]]|%|c?gy|[cm]m3?|cc|ml|kg|kg/m2|days|weeks|months|years|y/n")
+_UNIT = re.compile(r"[(\[].*[)\]]|%|c?gy|[cm]m3?|cc|ml|kg|kg/m2|days|weeks|months|years|y/n|-")
 
 
 def find_table(name: str, rows: Iterator[Row], *, separator: str = "") -> Table:
@@ -118,7 +118,7 @@ class _Body:
         if lead[-1:].isdigit() and " " not in lead:
             return False
         filled = [fold(cell) for cell in cells if cell.strip()]
-        if not filled:
+        if not any(map(str.isalnum, "".join(filled))):
             return True
         if not self.lines and all(map(_UNIT.fullmatch, filled)):
             return True

@@ -47,18 +47,22 @@ def shown_leak(column: Profile, outcomes: Mapping[str, Outcome]) -> str:
         event, filled = follow_up.status[rows] == EVENT, column.filled[rows]
         if _agrees(filled, event) or _only_with(filled, event):
             return f"Whether it is filled in gives away {label}"
-        values = column.number[column.cells.codes[rows]]
+        codes = column.cells.codes[rows]
+        values = column.number[codes]
         if column.is_numeric and follow_up.days is not None:
             days = follow_up.days[rows]
             if _in_step(values, days) or _in_step(values[event], days[event]):
                 return f"It restates the time to {label}"
+        unusual = filled & (codes != np.bincount(codes[~event], minlength=1).argmax())
+        if not names.meanings_of(column.name) and _only_with(unusual, event):
+            return f"Its values give away {label}"
         for truth in (event.astype(float), follow_up.label[rows]):
             known = filled & ~np.isnan(truth)
             if len(column.numbers) > 12 and column.is_numeric:
                 known &= ~np.isnan(values)
                 gives_away = _separates(values[known], truth[known] == 1)
             else:
-                gives_away = _sorts(column.cells.codes[rows][known], truth[known] == 1)
+                gives_away = _sorts(codes[known], truth[known] == 1)
             if gives_away:
                 return f"Its values give away {label}"
     return ""

@@ -17,8 +17,8 @@ def words(name: str) -> str:
 
 
 def _any(*alternatives: str) -> re.Pattern[str]:
-    """Matches whole words. A * stands for the rest of a word."""
-    pattern = "|".join(alternatives).replace("*", "[a-z]*")
+    """Matches whole words. A * stands for the rest of a word, unless it follows . or ]."""
+    pattern = re.sub(r"(?<![.\]])\*", "[a-z]*", "|".join(alternatives))
     return re.compile(rf"(?<![^ ])(?:{pattern})(?![^ ])")
 
 
@@ -116,17 +116,21 @@ AFTERWARDS = _any(
     r"salvage|response|recist|(2 nd|second) (ca|cancer|primary|malignancy|line)|subsequent|autopsy",
     rf"(post|after|na|nach) {_RT}|post(rt|treatment)|(at|after) \d+ (months?|years?)|hospice|cod",
     r"^(outcome|event|status|label|target|cens*)$|(current|last|disease|final|patient) status",
-    r"doodsoorzaak|time to event|lost",
+    r"doodsoorzaak|time to event|lost to|^cause$",
 )
 BEFOREHAND = _any(
     r"prior|previous|past|history|hx|baseline|pre|before|family|father|mother|presentation",
-    r"at (diagnosis|entry|referral)|eerdere?|voorgeschiedenis|anamnese|predicted|expected|score|risk",
+    r"at (diagnosis|entry|referral)|eerdere?|voorgeschiedenis|anamnese|predicted|expected|risk",
+    r"recurrence score|induction|neoadjuvant",
 )
 TIME = _any(
     "*time|duration|length|interval|tijd|*duur|*zeit|*dauer|to|until|from|since|tot|bis|in|of|t"
 )
 GRADE = _any("grade|grading|graad|grad|ctcae|rtog")
 COUNT = _any("count*|number|num|n|no|nr|nodes|stations|cycles|aantal|anzahl|score|index|days")
+NEVER_ZERO = _any(
+    r"height|lengte|ha?emoglobin*|hb|albumin*|creatinin*|ldh|sodium|platelets?|wbc|neutrophils?|fvc",
+)
 CODED = _any(
     r"loc|locat*|lokalis*|localis*|site|subsite|side|lateral*|type|group|groep|gruppe|arm|race",
     r"ethnic*|timing|code|method|technique|techniek|technik|category|marital|regimen|machine|scanner",
@@ -150,10 +154,10 @@ _MEANINGS: dict[Meaning, re.Pattern[str]] = {
         r"^(tnm( \d)? )?y?[cp]? ?mn?( \d)?$|[cp]?m ?(stage|stadium|cat*|class*|status)|(clin*|path*|tnm( \d)?|stage) m"
     ),
     "stage": _any(
-        r"^(?!.*\b(ckd|gold|copd|kidney|renal)\b).{0,99}(stage|staging|stadium|ajcc|uicc|figo)"
+        r"^(?!.*\b(ckd|gold|copd|kidney|renal)\b).*(stage|staging|stadium|ajcc|uicc|figo|tnm$)"
     ),
     "age": _any(
-        r"^(?!.*\b(days|months|quit|stop\w+|start\w+ smok\w+|menarche|menopause)\b).{0,99}(?<![a-z])(age|leeftijd|alter)"
+        r"^(?!.*\b(days|months|quit|stop\w+|start\w+ smok\w+|menarche|menopause)\b).*(?<![a-z])(age|leeftijd|alter)"
     ),
     "sex": _any("sex|gender|geslacht|geschlecht"),
     "smoking": _any("*smok*|tobacco|roken|roker|rook*|rauch*|nikotin*"),
@@ -168,17 +172,17 @@ _MEANINGS: dict[Meaning, re.Pattern[str]] = {
         r"(mean|max|min|median) (c?gy|([a-z]+ )?dos(e|is))|(lungs?|heart|*esophagus|cord) (mean|max|dose)",
     ),
     "fractions": _any(
-        r"^(?!.*\b(per|size|dose|gy|days|eject\w+|first|last)\b).{0,99}(?<![a-z])(fractions?|fx|fxs|nfx|fracs?|fracties|fraktionen|fraktionszahl)|^#$"
+        r"^(?!.*\b(per|size|dose|gy|days|eject\w+|first|last)\b).*(?<![a-z])(fractions?|fx|fxs|nfx|fracs?|fracties|fraktionen|fraktionszahl)|^#$"
     ),
     "dose": _any(
-        r"^(?!.*\b(per|fraction|fx|daily|mg|chemo\w*|\w+platin|boost|rate)\b).{0,99}(?<![a-z])(dose|dosis|(gesamt|totaal|total)dos[a-z]+|eqd|prescription)"
+        r"^(?!.*\b(per|fraction|fx|daily|mg|chemo\w*|\w+platin|boost|rate)\b).*(?<![a-z])(dose|dosis|(gesamt|totaal|total)dos[a-z]+|eqd|prescription)"
     ),
     "tumour_volume": _any(
         r"[gcpi]tv*|(tumou?r|primary) ?(vol*|load|burden)|^vol(ume)?( cc| ml| cm 3)?$"
     ),
     "tumour_size": _any(
         _NOT_TUMOUR
-        + r".{0,99}(?<![a-z])((?<!fraction )(?<!field )size|diameter|(tumor)?(groesse|grosse|grootte|durchmesser))"
+        + r".*(?<![a-z])((?<!fraction )(?<!field )size|diameter|(tumor)?(groesse|grosse|grootte|durchmesser))"
     ),
     "histology": _any(
         r"(hist|histo|histol*|path|pathology|morpholog*|cell type)(?! (grade|stage))"
@@ -224,8 +228,9 @@ def label_of(name: str, meaning: Meaning | None, unit: str) -> str:
     if " " not in name and meaning in _LABELS and not re.search("group|band|cat$", name.lower()):
         return _LABELS[meaning]
     text = re.sub(r"_+|(?<=[a-zA-Z])\.(?=[a-zA-Z])", " ", name).strip()
-    if unit:
-        text = re.sub(rf"(?i)[ ,]+[(\[]?({re.escape(unit)}|cgy|lbs|cm3)[)\]]?$", "", text)
+    # The unit can be all that says what is measured, as in "treatment days".
+    if unit and (meaning or text.endswith((")", "]"))):
+        text = re.sub(rf"(?i)[ ,]+[(\[]?({re.escape(unit)}|cgy|lbs|pct|cm3)[)\]]?$", "", text)
     parts = [
         p.upper() if says(_ACRONYMS, p) and p.isalnum() and p.islower() else p for p in text.split()
     ]

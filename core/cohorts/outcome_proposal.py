@@ -138,7 +138,11 @@ def _add_flagged(
     if taken and any(time and outcome.time == time.name for outcome in result.found.values()):
         return
     kind = "other" if taken else kind
-    name = kind if kind != "other" else _stem(flag.name).replace(" ", "_") or "event"
+    name = (
+        kind
+        if kind != "other"
+        else re.sub(r" (?=\d)", "", _stem(flag.name)).replace(" ", "_") or "event"
+    )
     name = name if name not in result.found else flag.name
     outcome = _coded(name, OutcomeSpec(kind=kind, event=[flag.name]), flag, result)
     if time is not None:
@@ -172,14 +176,16 @@ def _coded(name: str, outcome: OutcomeSpec, flag: Profile, result: Outcomes) -> 
     if _is_toxicity(flag) and graded and any(grade and grade >= 2 for grade in grades):
         result.assumptions.append(f"Grade 2 or more in '{flag.name}' is taken as the event.")
         return outcome.but(min_grade=2.0)
+    if list(map(label_key, answers)) == ["x"] and not says(names.EVENT_FREE, flag.name):
+        return outcome.but(event_values=tuple(answers))
     inverted = says(names.EVENT_FREE, flag.name) and any(a is not None for a in answers.values())
     unclear = says(names.UNCLEAR_EVENT, flag.name) and (in_digits or not inverted)
     if (unclear or inverted) and any(a is not None for a in answers.values()):
         if (
             unclear
             or None in answers.values()
-            or says(names.EVENT, flag.name)
-            and in_digits
+            or (says(names.EVENT, flag.name)
+            and in_digits)
             or False not in answers.values()
         ):
             result.doubts[name] = ask_labels(flag)
@@ -201,11 +207,13 @@ def _is_flag(column: Profile) -> bool:
     name = column.name
     if (
         not _is_label(column)
-        or re.search(r"\b(cause|site|location|type|pattern|place)\b|oorzaak|ursache", words(name))
-        and "specific" not in words(name)
+        or (re.search(r"\b(cause|site|location|type|pattern|place)\b|oorzaak|ursache", words(name))
+        and "specific" not in words(name))
     ):
         return False
     if says(names.FOLLOW_UP, name) and not says(names.EVENT, name):
+        return False
+    if says(names.BEFOREHAND, name):
         return False
     if _kind(column) or _is_toxicity(column):
         return True
@@ -229,8 +237,9 @@ def _is_time(column: Profile, flags: Sequence[Profile]) -> bool:
         return False
     if event_kind(name) or says(names.FOLLOW_UP, name):
         return True
+    stems = [_stem(flag.name) for flag in flags]
     timed = says(names.TIME, name) or unit_named(name) in DAYS_IN
-    return timed and (len(stem) <= 1 or any(stem == _stem(flag.name) for flag in flags))
+    return timed and (len(stem) <= 1 or any(stem in (own, _initials(own)) for own in stems))
 
 
 def _own_time(flag: Profile, times: Sequence[Profile]) -> Profile | None:
@@ -238,7 +247,7 @@ def _own_time(flag: Profile, times: Sequence[Profile]) -> Profile | None:
     same_site = [t for t in times if _failure_sites(t.name) == _failure_sites(flag.name)]
     matches = [time for time in times if _stem(time.name) == stem]
     matches += [time for time in same_site if kind and event_kind(time.name) == kind]
-    matches += [time for time in times if kind and _stem(time.name) == stem[:1]]
+    matches += [time for time in times if kind and _stem(time.name) == _initials(stem)]
     return max(matches, key=lambda time: time.filled.mean() > 0.8, default=None)
 
 
@@ -270,6 +279,10 @@ def _stem(name: str) -> str:
     )
     rest = names.TIME.sub("", names.EVENT.sub("", spaced)).split()
     return " ".join(w for w in rest if len(rest) == 1 == len(w) or unit_typed(w) not in DAYS_IN)
+
+
+def _initials(stem: str) -> str:
+    return "".join(word[0] for word in stem.split())
 
 
 def _failure_sites(name: str) -> list[str]:

@@ -77,7 +77,7 @@ class Profile:
     @cached_property
     def labels(self) -> dict[str, int]:
         """How many rows have each label, under its commonest spelling. Empty if there are many."""
-        if self.distinct > 5 * MAX_LEVELS:
+        if self.distinct > 5 * MAX_LEVELS or len(self.numbers) > MAX_LEVELS:
             return {}
         spellings: dict[str, str] = {}
         counts: Counter[str] = Counter()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from core.cohorts import names
 from core.cohorts.cells import label_key
-from core.cohorts.column_proposal import describe, has_impossible_zeros, why_not_stored
+from core.cohorts.column_proposal import describe, is_zero_filled, why_not_stored
 from core.cohorts.leaks import is_later, named_leak, shown_leak
 from core.cohorts.names import says
 from core.cohorts.outcome import Outcome
@@ -109,10 +109,7 @@ def propose_columns(
         for c in profiles.values()
         if c.is_date and is_later(reader.table.dates(c.name, spec.date_order), start)
     ]
-    numeric = [column for column in free if column.is_numeric]
-    zero_filled = (
-        all(c.filled.all() for c in numeric) and sum(map(has_impossible_zeros, numeric)) >= 2
-    )
+    zero_filled = is_zero_filled(free)
     columns = {name: column for name, column in spec.columns.items() if name in taken}
     for name, column in columns.items():
         if column.use == "predictor":

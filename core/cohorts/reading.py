@@ -40,10 +40,10 @@ def read_table(file: File, *, sheet: str = "") -> Table:
 
 
 def _read_text(file: File) -> Table:
+    check_size(file.name, max(file.data.count(b"\n"), file.data.count(b"\r")) - 100, 1)
     text = file.text().removeprefix("\ufeff") if file.data.strip() else ""
     if "\0" in text.rstrip("\0") or re.match(r"\s*(%PDF|<[?!a-z]|\{\s*\"|\[\s*\{)", text[:200]):
         raise InputError(f"{file.name} is not a table. Save it as CSV or as an Excel workbook.")
-    check_size(file.name, max(text.count("\n"), text.count("\r")) - 100, 1)
     stated = re.match(r'"?sep=(.)"?\r?\n', text)
     separator = stated[1] if stated and stated[1] in _SEPARATORS else _separator(text)
     rows = _text_rows(file.name, text.rstrip("\0\x1a"), separator)

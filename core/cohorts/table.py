@@ -81,6 +81,12 @@ class Table:
     def columns(self) -> tuple[str, ...]:
         return tuple(self.cells)
 
+    @property
+    def repeated(self) -> list[str]:
+        """Headers that stand over several different columns. The later ones have been renamed."""
+        renamed = (re.fullmatch(r"(.+) \(column \d+\)", name) for name in self.cells)
+        return [found[1] for found in renamed if found and found[1] in self.cells]
+
     def find(self, name: str) -> str | None:
         """The column of this name, whatever its case, spacing or punctuation."""
         if name in self.cells:

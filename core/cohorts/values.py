@@ -141,6 +141,7 @@ def _level_reader(variable: Variable, reading: Reading) -> Callable[[str], float
     by_answer = {yes_no_label(level.label): level.code for level in variable.levels}
     answered = by_answer.keys() <= {"Yes", "No"} or by_key.keys() >= {"yes", "no"}
     codes = set(by_key.values())
+    offset = reading.offset if abs(reading.offset) < 10 else math.nan  # from a damaged model file
     scale = SCALES.get(variable.meaning) if variable.kind == "ordinal" else None
 
     def read(text: str) -> float | Fault:
@@ -153,8 +154,8 @@ def _level_reader(variable: Variable, reading: Reading) -> Callable[[str], float
         if is_missing(text) or (scale and is_unassessed(text)):
             return math.nan
         if scale and not reading.coded and (place := scale.parse(text)) is not None:
-            place -= reading.offset if key[0].isdecimal() else 0
-            known = [code for code in (place, float(math.floor(place))) if code in codes]
+            place -= offset if key[0].isdecimal() else 0
+            known = [code for code in (place, place // 1) if code in codes]
             return known[0] if known else Fault("impossible", "not on the scale")
         if answered and yes_no_label(text) in by_answer:
             return by_answer[yes_no_label(text)]

@@ -104,7 +104,9 @@ def _show_summary(draft: Draft, stem: str) -> None:
     with st.container(border=True):
         about, naming, action = st.columns([5, 2, 1.6], vertical_alignment="center")
         about.markdown(
-            f"**{', '.join(counts)}**  \n{for_markdown(' · '.join(events) or 'No outcome yet')}"
+            "  \n".join(
+                [f"**{', '.join(counts)}**", *map(for_markdown, events or ["No outcome yet"])]
+            )
         )
         name = naming.text_input(
             "Cohort name", labels.name_from(stem)[:40], key=f"import-name-{id(draft)}"

@@ -54,11 +54,14 @@ def show_columns(draft: Draft) -> None:
         return
     key = f"import-columns-{id(draft)}-{draft.resets}"
     config: dict[str, Any] = {
-        title: st.column_config.SelectboxColumn(options=list(words.values()), required=True)
+        title: st.column_config.SelectboxColumn(
+            options=list(words.values()), required=title == "Use"
+        )
         for title, (_, words) in _CHOICES.items()
     }
     config["Column"] = st.column_config.TextColumn(pinned=True, width=150)
     config["In the file"] = st.column_config.TextColumn(width=150)
+    config["Meaning"]["width"] = 140
     config["Unit"] = st.column_config.TextColumn(width=55)
     config["Codes"] = st.column_config.TextColumn(
         help="What codes stand for: 1=Male; 2=Female", width=80
@@ -130,7 +133,9 @@ def show_roles(draft: Draft) -> None:
 def _row(
     name: str, column: ColumnSpec, cells: Cells, variable: Variable | None
 ) -> dict[str, object]:
-    chosen = {title: words.get(getattr(column, key)) for title, (key, words) in _CHOICES.items()}
+    chosen = {
+        title: words.get(getattr(column, key) or "none") for title, (key, words) in _CHOICES.items()
+    }
     read_as = column.why
     if variable:
         order = " < " if variable.kind == "ordinal" else ", "

@@ -20,8 +20,7 @@ _MOST_LABELS = 30
 
 def show_outcomes(draft: Draft) -> None:
     built = draft.built
-    left, right = st.columns(2, gap="medium")
-    with left:
+    with st.container(width=760):
         for name, outcome in (draft.unanswered | built.spec.outcomes).items():
             waiting = name not in built.spec.outcomes
             title = (
@@ -35,9 +34,7 @@ def show_outcomes(draft: Draft) -> None:
             "Add an outcome", expanded=not (built.cohort.outcomes or draft.unanswered)
         ):
             _edit(draft, "", OutcomeSpec.model_construct())
-    with right:
-        flow = flow_table(built.report, list(built.cohort.outcomes.values()))
-        show_block(flow, key="import-flow")
+    show_block(flow_table(built.report, list(built.cohort.outcomes.values())), key="import-flow")
 
 
 def _edit(draft: Draft, name: str, outcome: OutcomeSpec) -> None:
