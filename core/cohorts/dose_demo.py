@@ -129,11 +129,11 @@ def _grades(
 ) -> np.ndarray:
     mean_gy, v16 = measure([DoseMetric(LUNG, "mean"), DoseMetric(LUNG, "v", 16)], lung).T
     injury = (
-        0.12 * mean_gy
-        + 0.04 * v16
-        - 0.04 * columns["DLCO %"]
-        - 0.4 * columns["FEV1"]
-        + 0.8 * np.char.startswith(columns["Chemotherapy"], "Before")
+        0.17 * mean_gy
+        + 0.06 * v16
+        - 0.055 * columns["DLCO %"]
+        - 0.5 * columns["FEV1"]
+        + 1.0 * np.char.startswith(columns["Chemotherapy"], "Before")
         + random.logistic(size=len(mean_gy))
     )
     return np.digitize(injury, np.quantile(injury, [0.7, 1 - EVENT_SHARE, 0.97]))

@@ -26,7 +26,7 @@ _TESTS = {
     "Wilcoxon": "Numbers are compared by Wilcoxon's rank-sum test.",
     "Kruskal-Wallis": "Numbers in three or more groups are compared by the Kruskal-Wallis test.",
     "Fisher": "Counts are compared by Fisher's exact test.",
-    "Fisher, simulated": "* Fisher's test, estimated from 2,000 or more random tables.",
+    "Fisher, simulated": "† Fisher's test, estimated from 2,000 or more random tables.",
 }
 
 
@@ -96,7 +96,7 @@ def left_out_table(variables: Sequence[Variable], not_stored: Mapping[str, str])
 
 
 def _rows(entry: Entry, table: TableOne) -> Iterator[tuple[str, ...]]:
-    p = show_p(entry.p) + " *" * (entry.test == "Fisher, simulated")
+    p = show_p(entry.p) + " †" * (entry.test == "Fisher, simulated")
     known = table.patients - entry.unknown
     if entry.quartiles is None:
         yield (entry.title, *[""] * len(known), p)

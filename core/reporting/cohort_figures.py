@@ -1,5 +1,6 @@
 """Figures of a cohort, drawn from aggregates: distributions, missing values and correlations."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -22,7 +23,7 @@ def distribution_chart(distribution: Distribution) -> Chart:
     bars: dict[str, Any]
     if edges is None:
         bars = {"hovertext": [for_plotly(level) for level in distribution.levels]}
-        plot.update_xaxes(row_labels(distribution.levels), autorange=True)
+        plot.update_xaxes(_column_labels(distribution.levels))
     else:
         bars = {
             "x": (edges[:-1] + edges[1:]) / 2,
@@ -81,10 +82,14 @@ def correlation_chart(correlations: Correlations) -> Chart:
         hovertemplate="%{x}<br>%{y}<br>%{z:.2f}<extra></extra>",
         hoverongaps=False,
     )
-    ticks = row_labels(correlations.titles)
-    plot.update_xaxes(ticks, tickangle=-40, autorange=True).update_yaxes(ticks)
+    plot.update_xaxes(_column_labels(correlations.titles), tickangle=-40)
+    plot.update_yaxes(row_labels(correlations.titles))
     caption = (
         "The correlation of ranks (Spearman's), over the patients known for both. Categories with "
         "three or more unordered levels have none."
     )
     return Chart("Correlations", plot, caption)
+
+
+def _column_labels(labels: Sequence[str]) -> dict[str, Any]:
+    return row_labels(labels) | {"range": [-0.5, len(labels) - 0.5]}

@@ -56,7 +56,7 @@ def _show_counts(person: Person, selection: Selection, filters: list[Filter]) ->
         for outcome in selection.cohort.outcomes.values()
     ]
     timed = any(outcome.endpoint.horizon_days for outcome in selection.cohort.outcomes.values())
-    counts = "; ".join(events) + " by the horizon" * timed
+    counts = "By the horizon: " * timed + "; ".join(events)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(" · ".join(filter(None, [f"**{patients}**", for_markdown(counts)])))
         simulated_badge(selection.record.simulated)

@@ -42,7 +42,7 @@ class Sample:
 
 @dataclass(frozen=True)
 class Ensemble:
-    """The best start of each network, in the order of the groups that validated them."""
+    """A network for each group, in order: the start with the lowest construction error."""
 
     architecture: Architecture
     weights: Floats32  # networks × weights, laid out as in the kernel
@@ -83,10 +83,9 @@ class Trainer:
     def train(self, architecture: Architecture) -> Ensemble:
         weights = self.starts(architecture)
         descent = self.descend(architecture, weights)
-        mean_errors = (descent.errors / self._sizes[:, None]).sum(axis=2)
-        best = mean_errors.argmin(axis=1)
+        best = descent.errors[..., 0].argmin(axis=1)
         networks = np.arange(len(best))
-        error = float(mean_errors[networks, best].mean())
+        error = float((descent.errors[networks, best] / self._sizes).sum(axis=1).mean())
         return Ensemble(architecture, weights[networks, best], error, descent.iterations, best)
 
     def history(self, ensemble: Ensemble) -> Floats:
