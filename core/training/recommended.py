@@ -42,6 +42,7 @@ class _Contest:
     def winners(self, weights: Floats) -> Ints:
         """For each row of patients' weights, the entrant that the rule picks."""
         areas = auc_table(self.risks, self.truth.event, weights)
+        areas[:, 0] = areas[:, 0].clip(0.5)  # beating a committee's bad luck is no evidence
         return np.asarray(np.nan_to_num(areas - self.handicaps).argmax(axis=1))
 
 
