@@ -32,7 +32,7 @@ def main() -> None:
             )
     print(
         f"{options.browsers} browsers, {options.rounds} rounds "
-        f"({tally.rounds_beside_two_runs} beside two runs): no error, and no form or patient crossed."
+        f"({tally.rounds_beside_two_runs} beside two runs): no error, and nothing crossed."
     )
     print(
         f"Until all {options.browsers} simultaneous look-ups were on screen: "

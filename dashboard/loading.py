@@ -1,4 +1,4 @@
-"""Import each page when it is first opened, and the others while the first is being read."""
+"""Import each page when it is first opened, and the rest while the first is being read."""
 
 import threading
 from contextlib import suppress
@@ -8,8 +8,10 @@ from types import ModuleType
 
 # Threads that import the same packages at once can see them half made, so they take turns.
 _IMPORTING = threading.Lock()
+_SLOW_LIBRARIES = ("scipy.stats", "lifelines", "statsmodels.duration.survfunc")
 
 
+@cache
 def load_page(module: str) -> ModuleType:
     with _IMPORTING:
         return import_module(f"dashboard.pages.{module}")
@@ -21,5 +23,7 @@ def warm_up(modules: tuple[str, ...]) -> None:
         for module in modules:
             with suppress(Exception):  # it is reported when that page is opened
                 load_page(module)
+        for library in _SLOW_LIBRARIES:
+            import_module(library)
 
     threading.Thread(target=load_all, daemon=True).start()

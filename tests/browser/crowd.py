@@ -55,9 +55,7 @@ def crowd(server, new_tab, *, browsers, rounds):
         retire_model(OWNER, model)
 
     logged = audit.read_log(OWNER, action="looked up patient", limit=None).entries
-    assert {(entry.person, entry.patient) for entry in logged if entry.person in names} == set(
-        asked
-    )
+    assert {(e.person, e.patient) for e in logged if e.person in names} == set(asked)
     assert "locked" not in server.log.read_text()
     return Tally(seconds, beside_two)
 

@@ -97,7 +97,8 @@ class Tab:
 
     def download(self, button):
         with self.page.expect_download() as started:
-            self.page.get_by_role("button", name=button).first.click()
+            downloads = self.page.get_by_test_id("stDownloadButton")
+            downloads.get_by_role("button", name=button).first.click()
         return started.value.path().read_bytes()
 
     def sees(self, text):
