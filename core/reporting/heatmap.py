@@ -19,7 +19,7 @@ _SHADES, _INK = ("#f3f7fb", "#b5d5ed", "#56a3db"), "#0d1b28"  # one ink reads on
 
 
 def heatmap_chart(grid: Grid, *, selected: int | None = None) -> Chart:
-    """Each cell is also a point, whose `customdata` is its index in the grid, to be clicked on."""
+    """Each cell is also a point to click on, with the same index as in the grid."""
     learners, reductions = list(grid.learners), list(grid.reductions)
     rows = [learners.index(cell.learner) for cell in grid.cells]
     columns = [reductions.index(cell.reduction) for cell in grid.cells]
@@ -49,7 +49,6 @@ def heatmap_chart(grid: Grid, *, selected: int | None = None) -> Chart:
     plot.add_scatter(
         x=columns,
         y=rows,
-        customdata=list(range(len(grid.cells))),
         hovertext=[for_plotly(cell_name(grid, cell)) for cell in grid.cells],
         hoverinfo="text",
         mode="markers",
@@ -112,7 +111,7 @@ def grid_table(grid: Grid) -> Table:
         {
             "Learner": grid.learners[cell.learner],
             "Reduction": grid.reductions[cell.reduction],
-            "AUC, uncorrected": grid.intervals[index].show(".3f", unknown="–"),
+            "AUC, uncorrected": grid.intervals[index].show(unknown="–"),
             "Features": cell.features,
             "Setting": cell.setting,
             "Note": ". ".join(filter(None, [_standing(cell, best=index == best), cell.note])),

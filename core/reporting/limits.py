@@ -47,7 +47,7 @@ def _outcome_limits(outcome: OutcomeResults) -> list[str]:
     limits = []
     if not size.enough:
         limits.append(
-            f"It learnt from {size.patients:,} patients, where Riley's criteria ask for "
+            f"It was developed on {size.patients:,} patients, where Riley's criteria ask for "
             f"{size.needed:,}, so one patient's risk could differ a lot with other training data."
         )
     if external and external.events < _ENOUGH_TEST_EVENTS:

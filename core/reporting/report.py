@@ -11,6 +11,7 @@ from core.cohorts.variable import Variable
 from core.models.model import Head, Model, Spread
 from core.reporting.blocks import Block, Chart, Section, Table, Text, all_sections
 from core.reporting.cohort import table_one_section
+from core.reporting.heatmap import grid_table
 from core.reporting.limits import limits_section
 from core.reporting.patient import period
 from core.reporting.results import methods_section, result_topics
@@ -18,8 +19,10 @@ from core.reporting.summary import summary_section
 from core.reporting.tripod import tripod_section
 from core.reporting.validation import validation_sections
 from core.training.development import at_test_site
-from core.training.results import Results
+from core.training.results import OutcomeResults, Results
 from core.training.validation import Validation
+
+_MOST_SITES = 4
 
 
 @dataclass(frozen=True)
@@ -48,33 +51,45 @@ def report_sections(dossier: Dossier) -> list[Section]:
         _model_section(model, dossier.lineage),
         limits_section(model, results),
         tripod_section(model, results, recalibrated=dossier.validation is not None),
+        *(_appendix(results) if results else []),
     ]
 
 
 def _run_sections(results: Results, cohort: Cohort | None) -> list[Section]:
     """Every outcome's verdict, then the patients, then each outcome in full."""
-    outcomes, several = results.outcomes, len(results.outcomes) > 1
     sections = [
         replace(summary_section(outcome), title=f"Verdict: {_event(outcome.endpoint)}")
-        for outcome in outcomes
+        for outcome in results.outcomes
     ]
     if cohort:
         sections.append(_patients_section(cohort, results.settings.test_site))
-    for outcome in outcomes:
+    for outcome in results.outcomes:
         own = [methods_section(outcome), *all_sections(result_topics(outcome))]
-        sections += [_about(section, outcome.endpoint) for section in own] if several else own
+        sections += [_about(section, outcome, results) for section in own]
     return sections
 
 
 def _patients_section(cohort: Cohort, test_site: str | None) -> Section:
-    """Table 1, by development and test site, or else by site."""
+    """Table 1, by development and test site, or else by as many sites as fit on a page."""
+    if test_site is None:
+        return table_one_section(cohort, None if len(cohort.site_names) <= _MOST_SITES else {})
     tested = at_test_site(cohort, test_site)
-    parts = {"Development": ~tested, "Test site": tested} if test_site else None
-    return table_one_section(cohort, parts)
+    return table_one_section(cohort, {"Development": ~tested, "Test site": tested})
 
 
-def _about(section: Section, endpoint: Endpoint) -> Section:
-    """Name the outcome in each title, so that a figure saved alone still says what it shows."""
+def _appendix(results: Results) -> list[Section]:
+    return [
+        _about(Section("Appendix: models compared", [grid_table(outcome.grid)]), outcome, results)
+        for outcome in results.outcomes
+        if outcome.grid
+    ]
+
+
+def _about(section: Section, outcome: OutcomeResults, results: Results) -> Section:
+    """Of several outcomes, name this one in each title, so a figure saved alone still says."""
+    if len(results.outcomes) == 1:
+        return section
+    endpoint = outcome.endpoint
 
     def named(title: str) -> str:
         return f"{title} ({endpoint.label})"

@@ -5,7 +5,7 @@ import pandas as pd
 from core.reporting.blocks import Block, Section, Table, Text, Topics
 from core.reporting.evaluation import Sample, evaluation_topics
 from core.reporting.explanation import explanation_section
-from core.reporting.heatmap import best_cell, cell_block, grid_table, heatmap_chart
+from core.reporting.heatmap import best_cell, cell_block, heatmap_chart
 from core.reporting.network import network_sections
 from core.reporting.subgroups import sites_section
 from core.training.findings import Grid
@@ -46,8 +46,7 @@ def methods_section(outcome: OutcomeResults) -> Section:
 
 
 def _grid_section(grid: Grid) -> Section:
-    blocks = [heatmap_chart(grid), cell_block(grid, best_cell(grid)), grid_table(grid)]
-    return Section("Models compared", blocks)
+    return Section("Models compared", [heatmap_chart(grid), cell_block(grid, best_cell(grid))])
 
 
 def _statistics(outcome: OutcomeResults) -> str:

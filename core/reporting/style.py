@@ -24,7 +24,7 @@ AXIS: dict[str, Any] = {
     "zeroline": False,
     "automargin": True,
 }
-_TEMPLATE = {"layout": {"font": {"family": "system-ui, sans-serif", "size": 13}}}
+_TEMPLATE = {"layout": {"font": {"family": "system-ui, sans-serif", "size": 12}}}
 
 
 def figure(x_title: str = "", y_title: str = "", *, height: int = 380) -> go.Figure:

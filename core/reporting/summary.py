@@ -18,7 +18,7 @@ def summary_section(outcome: OutcomeResults) -> Section:
     figures = [estimate_metric("AUC, corrected", outcome.headline, "Development patients.")]
     if outcome.paper_auc:
         note = "Not corrected, so it flatters."
-        figures.append(estimate_metric("AUC as the paper defines it", outcome.paper_auc, note))
+        figures.append(estimate_metric("AUC, the paper's way", outcome.paper_auc, note))
     if outcome.external:
         note = f"{outcome.external.patients:,} patients."
         figures.append(estimate_metric("AUC at the test site", outcome.external.auc, note))

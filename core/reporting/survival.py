@@ -115,6 +115,7 @@ def survival_figure(
             "range": [len(groups) + 0.5, -0.5],
             "tickvals": list(range(len(groups) + 1)),
             "ticktext": ["<b>At risk</b>", *(for_plotly(group.label) for group in groups)],
+            "ticklabelstandoff": 12,
             "automargin": True,
             "showgrid": False,
             "zeroline": False,

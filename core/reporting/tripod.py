@@ -75,6 +75,8 @@ def _material(model: Model, results: Results | None, *, recalibrated: bool) -> d
     lead = results.outcomes[0]
     size = lead.sample_size
     here |= {
+        "Data": "The cohort's name and version: see The model",
+        "Participants": "Table 1: see Patients",
         "Data preparation": _METHODS,
         "Sample size": f"{size.patients:,} patients; Riley's criteria ask for {size.needed:,}",
         "Missing data": f"Patients; {_METHODS}",

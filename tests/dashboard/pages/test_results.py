@@ -1,0 +1,45 @@
+from core.text import for_markdown
+from core.workflows.runs import load_results
+from tests import samples
+from tests.people import OWNER, VIEWER
+
+
+def shown(app):
+    return " ".join(block.value for block in app.main.markdown)
+
+
+def test_with_no_run_it_says_what_to_do(open_page):
+    assert "There is no run yet" in shown(open_page("results"))
+
+
+def test_a_viewer_sees_the_corrected_auc_first_and_only_the_open_tab(open_page, run):
+    app = open_page("results", person=VIEWER)
+    outcome = load_results(OWNER, run.id).outcomes[0]
+    assert app.metric[0].value == for_markdown(f"{outcome.headline.value:.2f}")
+    assert "Learners by feature reductions" in shown(app)
+    assert "Kaplan" not in shown(app)
+    assert app.query_params["run"] == str(run.id)
+
+
+def test_every_tab_draws(open_page, run):
+    titles = {
+        "Discrimination": "Gain over simpler models",
+        "Risk groups": "Classification at the threshold",
+        "Calibration": "Decision curve",
+        "Subgroups": "AUC by subgroup",
+        "Drivers": "The largest effects",
+        "Methods": "Patient flow",
+    }
+    for tab, title in titles.items():
+        assert title in shown(open_page("results", state={"results-tabs": tab}))
+
+
+def test_a_link_opens_its_own_run_and_each_outcome_has_its_own_figures(open_page):
+    family = samples.store_run(samples.trained(family=True), simulated=True)
+    samples.store_run(samples.trained(), cohort="newer")
+    app = open_page("results", run=family.id, state={f"outcome-{family.id}": 2})
+    death = load_results(OWNER, family.id).outcomes[2]
+    assert for_markdown(death.headline.show().partition("(")[2][:-1]) in " ".join(
+        caption.value for caption in app.caption
+    )
+    assert "Simulated data" in shown(app)
