@@ -4,7 +4,7 @@ import uuid
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
-from importlib import metadata
+from importlib import import_module, metadata
 from typing import Any
 
 import joblib
@@ -13,7 +13,7 @@ from core.errors import InputError
 
 CONNECT_SECONDS = 10
 WORKER_SECONDS = 60
-_SAME_EVERYWHERE = ("radrisk", "numpy", "scipy", "scikit-learn", "numba")
+_LIBRARIES = ("numpy", "scipy", "sklearn", "xgboost", "numba")
 
 
 @contextmanager
@@ -77,12 +77,21 @@ def _check_workers(client: Any, address: str) -> None:
         raise InputError(
             f"The Dask scheduler at {address} has no workers. Start one with: dask worker {address}"
         ) from error
-    for name in _SAME_EVERYWHERE:
-        version = metadata.version(name)
-        for worker, found in client.run(metadata.version, name, on_error="return").items():
-            if found != version:
-                has = f"{name} {found}" if isinstance(found, str) else f"no {name}"
+    here = _versions()
+    for worker, there in client.run(_versions, on_error="return").items():
+        if not isinstance(there, dict):
+            raise InputError(
+                f"The Dask worker at {worker} cannot load RadRisk ({there}). "
+                "Install it on every worker, and restart them."
+            )
+        for name, version in here.items():
+            if there.get(name) != version:
                 raise InputError(
-                    f"The Dask worker at {worker} has {has}, but this machine has {version}. "
-                    "Install the same versions on every worker, and restart them."
+                    f"The Dask worker at {worker} has {name} {there.get(name)}, but this machine "
+                    f"has {version}. Install the same versions on every worker, and restart them."
                 )
+
+
+def _versions() -> dict[str, str]:
+    libraries = {name: import_module(name).__version__ for name in _LIBRARIES}
+    return {"radrisk": metadata.version("radrisk"), **libraries}

@@ -90,13 +90,20 @@ def executing(
     *, jobs: int | None, scheduler: str | None, journal: Journal | None
 ) -> Iterator[Executor]:
     """An executor on a Dask cluster, or on local cores (all by default) with one thread each."""
-    with _thread_pools().limit(limits=1):
-        if scheduler:
-            with on_cluster(scheduler) as threads:
-                yield Executor(threads, journal)
-        else:
-            with joblib.parallel_config("loky", inner_max_num_threads=1):
-                yield Executor(jobs or joblib.cpu_count(), journal)
+    workers = on_cluster(scheduler) if scheduler else _on_cores(jobs or joblib.cpu_count())
+    with workers as count, _thread_pools().limit(limits=1):
+        yield Executor(count, journal)
+
+
+@contextmanager
+def _on_cores(jobs: int) -> Iterator[int]:
+    """The workers load their libraries while this process loads its own."""
+    with joblib.parallel_config("loky", inner_max_num_threads=1):
+        calls = [joblib.delayed(_use_one_thread)() for _ in range(jobs)]
+        starting = joblib.Parallel(jobs, return_as="generator")(calls)
+        _thread_pools()
+        list(starting)
+        yield jobs
 
 
 def _call(name: str, call: bytes) -> tuple[str, bytes]:
@@ -106,8 +113,13 @@ def _call(name: str, call: bytes) -> tuple[str, bytes]:
     number of jobs, and for a result that is recalled after a resume.
     """
     task, arguments, returns = pickle.loads(call)
-    _thread_pools().limit(limits=1)  # a cluster's workers may have been started with more
+    _use_one_thread()
     return name, archive.dump(task(*arguments), returns)
+
+
+def _use_one_thread() -> None:
+    """A cluster's workers may have been started with more, which would change the sums' order."""
+    _thread_pools().limit(limits=1)
 
 
 @cache
