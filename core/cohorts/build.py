@@ -29,6 +29,12 @@ from core.cohorts.variable import Variable
 from core.cohorts.variables import column_variables, derived_variables
 from core.errors import InputError
 
+_DOUBTFUL_ZERO = Fault(
+    "zero for missing",
+    "a zero that may stand for a missing value",
+    "Kept. If it does, set zero_is_missing",
+)
+
 
 @dataclass(frozen=True)
 class Built:
@@ -72,7 +78,7 @@ def build_cohort(
         findings += read.findings
     site_names, site = _sites(profiles[spec.site]) if spec.site else ((), np.full(len(table), -1))
     dates = {
-        role: reader.dates(spec.roles[role]) for role in ("start", "end") if role in spec.roles
+        role: reader.dates(name) for role, name in spec.roles.items() if role in ("start", "end")
     }
     cohort = Cohort(
         tuple(variables), values, outcomes, spec.id or None, site_names, site, dates, {}, simulated
@@ -126,21 +132,17 @@ def _sites(column: Profile) -> tuple[tuple[str, ...], Ints]:
 def _doubtful_zeros(
     cohort: Cohort, profiles: Mapping[str, Profile], spec: Spec
 ) -> Iterator[Finding]:
-    kept = Fault(
-        "zero for missing",
-        "a zero that may stand for a missing value",
-        "Kept. If it does, set zero_is_missing",
-    )
     zero_filled = is_zero_filled(profiles[name] for name in spec.columns)
     for variable, values in zip(cohort.variables, cohort.values.T, strict=True):
-        column = profiles.get(variable.name)
-        if not column or variable.left_out or variable.meaning == "organ_dose":
+        if variable.source.derivation or variable.left_out or variable.meaning == "organ_dose":
             continue
-        if spec.columns[variable.name].zero_is_missing is None and has_doubtful_zeros(
-            column, zero_filled=zero_filled
-        ):
-            if rows := np.flatnonzero((column.values == 0) & ~np.isnan(values)).tolist():
-                yield Finding(variable.name, kept, rows)
+        column, unsaid = (
+            profiles[variable.name],
+            spec.columns[variable.name].zero_is_missing is None,
+        )
+        rows = np.flatnonzero((column.values == 0) & ~np.isnan(values)).tolist()
+        if rows and unsaid and has_doubtful_zeros(column, zero_filled=zero_filled):
+            yield Finding(variable.name, _DOUBTFUL_ZERO, rows)
 
 
 def _problem(whole: Table, finding: Finding, rows: Ints, patients: Ints, spec: Spec) -> Problem:
@@ -175,11 +177,12 @@ def _assumptions(variables: Sequence[Variable], spec: Spec) -> Iterator[str]:
         if variable.source.derivation:
             continue
         if reading.offset and variable.levels and variable.meaning in SCALES:
-            yield f"In '{name}', {reading.offset} is read as {variable.levels[0].label}, and so on up."
+            lowest = variable.levels[0].label
+            yield f"In '{name}', {reading.offset} is read as {lowest}, and so on up."
         elif reading.coded and variable.meaning in SCALES and not spec.columns[name].levels:
             yield (
-                f"The numbers in '{name}' may be a local code, so they are kept in order as written. "
-                "Give it labels or an offset to put them on the clinical scale."
+                f"The numbers in '{name}' may be a local code, so they are kept in order as "
+                "written. Give it labels or an offset to put them on the clinical scale."
             )
         if reading.blank:
             yield f"A blank in '{name}' is read as {reading.blank}."

@@ -36,7 +36,7 @@ _FRACTIONS = {
         rf"^-?(?:\d*[{mark}](?:\d\d?|\d{{4,}})|0?[{mark}]\d+|[\d{other}]{{4,}}[{mark}]\d+)$",
         re.MULTILINE,
     )
-    for mark, other in [".,", ",."]
+    for mark, other in [(".", ","), (",", ".")]
 }
 _SAMPLE = 2000
 
@@ -115,9 +115,9 @@ def decimal_of(texts: Sequence[str], otherwise: Decimal) -> Decimal:
             return mark
         whole = [int(text) for text in sample if text.isdecimal() and len(text) < 10]
         # Whole numbers in the hundreds, and none beyond: the mark groups the thousands.
-        if len(whole) >= 3 and np.median(whole) >= 100 and max(whole) < 1000:
-            if np.median([int(text[:-4]) for text in doubtful]) < 20:
-                return "." if mark == "," else ","
+        hundreds = len(whole) >= 3 and np.median(whole) >= 100 and max(whole) < 1000
+        if hundreds and np.median([int(text[:-4]) for text in doubtful]) < 20:
+            return "." if mark == "," else ","
     votes = decimal_votes(sample)
     return "." if votes > 0 else "," if votes < 0 else otherwise
 

@@ -16,6 +16,12 @@ from core.cohorts.scales import SCALES, is_unassessed
 from core.cohorts.spec import ColumnSpec
 from core.cohorts.variable import Kind, Meaning
 
+_WRITTEN_SCALES: dict[Meaning, str] = {
+    "t_stage": r"[cp]?t[\dix]",
+    "n_stage": r"[cp]?n[\dx]",
+    "stage": "stage ",
+    "performance_status": "ecog|who",
+}
 _MAX_CODES = 30
 _MISSING_CODES = (-9999, -999, -99, -9, -1, 9, 99, 999, 9999, 99999)
 
@@ -32,7 +38,7 @@ def why_not_stored(column: Profile) -> str:
     yes_no = bool(labels) and all(parse_yes_no(label) is not None for label in labels)
     if says(names.PERSONAL, name) and not yes_no:
         return "A name or contact detail"
-    if says(names.ID, name) and column.distinct > column.count / 2 and not yes_no:
+    if says(names.ID, name) and column.distinct > min(column.count / 2, 30) and not yes_no:
         return "An identifier"
     if looks_like_id(column) and not names.meanings_of(name):
         return "An identifier"
@@ -44,12 +50,16 @@ def why_not_stored(column: Profile) -> str:
         return ""
     once = sum(count == 1 for count in labels.values())
     wordy = sum(count == 1 and label.count(" ") >= 5 for label, count in labels.items())
-    varied = once > max(0.4 * column.count, 4) or wordy > max(0.3 * len(labels), 1)
+    allowed = 12 if names.meanings_of(name) else 4
+    varied = once > max(0.4 * column.count, allowed) or wordy > max(0.3 * len(labels), 1)
     return "Free text" if not 0 < len(labels) <= MAX_LEVELS or varied else ""
 
 
 def describe(column: Profile, given: ColumnSpec, *, zero_filled: bool) -> ColumnSpec:
     """Completes `given`. In a `zero_filled` file, every missing value seems to be written as 0."""
+    if not given.labels and column.is_whole and not says(names.GRADE, column.name):
+        key = names.codes_in(column.name)
+        given = given.but(labels=key) if len(key) > 1 else given
     meaning = None if given.meaning == "none" else given.meaning or _meaning(column, given)
     codes = _missing_codes(column)
     labels = [label for label in column.labels if label not in codes]
@@ -118,7 +128,8 @@ def _meaning(column: Profile, given: ColumnSpec) -> Meaning | None:
     candidates = names.meanings_of(column.name)
     for meaning in candidates:
         if meaning in SCALES:
-            if given.labels or _on_scale(column, meaning):
+            on_scale = [SCALES[meaning].parse(label) is not None for label in given.labels.values()]
+            if any(on_scale) if given.labels else _on_scale(column, meaning):
                 return meaning
             if meaning == "performance_status" and column.is_numeric and column.median >= 40:
                 return "karnofsky"
@@ -127,20 +138,16 @@ def _meaning(column: Profile, given: ColumnSpec) -> Meaning | None:
                 return meaning
         elif not column.is_numeric or (column.is_whole and _is_codes(column, meaning)):
             return meaning
-    for meaning, scale in SCALES.items():
-        written = re.compile(
-            rf"(?i)(y?[cp]?{scale.prefix}|{'ecog|who' if scale.prefix == 'PS ' else '$'}) ?[\dixv]"
-        )
-        if (
-            len(column.labels) > 2
-            and all(map(written.match, column.labels))
-            and _on_scale(column, meaning)
-        ):
-            return (
-                None
-                if candidates or len(words(column.name)) > 12 or says(names.CODED, column.name)
-                else meaning
-            )
+    return None if candidates else _written_scale(column)
+
+
+def _written_scale(column: Profile) -> Meaning | None:
+    """Labels such as "T2a" and "ECOG 1" name their own scale, under a header that says nothing."""
+    if len(column.labels) < 3 or len(column.name) > 12 or says(names.CODED, column.name):
+        return None
+    for meaning, written in _WRITTEN_SCALES.items():
+        if all(re.match(written, label.lower()) for label in column.labels):
+            return meaning if _on_scale(column, meaning) else None
     return None
 
 

@@ -11,7 +11,7 @@ _SYNONYMS: dict[Meaning | None, dict[str, str]] = {
         "Male": "m|male|man|mann(elijk)?|m(ä|ae)nnlich",
     },
     "smoking": {
-        "Never": "(never|non|lifelongnon)(smoker|smoked)?|nooit(gerookt)?|nietroker|nie|nie?(cht)?raucher",
+        "Never": "(never|non)(smoker|smoked)?|nooit(gerookt)?|nietroker|nie|(nie|nicht)raucher",
         "Former": "(ex|former|past|previous)(smoker|roker|raucher)?|quit|stopped|gestopt|ehemalig",
         "Current": "(current|active)(smoker)?|huidig|aktiv",
         "Ever": "ever(smoker|smoked)?|ooit",

@@ -128,7 +128,7 @@ class _Body:
 
 
 def _header_row(name: str, rows: Sequence[list[str]]) -> int:
-    """The first row that is about as full of words as any. Titles have few, and data has figures."""
+    """The first row about as full of words as any. Titles have few, and data has figures."""
     filled = [[cell.strip() for cell in row[: MAX_COLUMNS + 1] if cell.strip()] for row in rows]
     figures = [sum(len(c) < 40 and bool(_FIGURE.fullmatch(c)) for c in row) for row in filled]
     words = [len(row) - count for row, count in zip(filled, figures, strict=True)]
@@ -141,9 +141,8 @@ def _header_row(name: str, rows: Sequence[list[str]]) -> int:
             break
         if words[below] > words[start] and not figures[below] and any(figures[below + 1 :]):
             start = below
-    if figures[start] >= words[start] or (
-        figures[start] and figures[start] >= max(figures[start + 1 :], default=10**6)
-    ):
+    like_the_rest = 0 < max(figures[start + 1 :], default=0) <= figures[start]
+    if like_the_rest or not words[start]:
         raise InputError(
             f"{name} has no header row. Put the columns' names above the first patient."
         )

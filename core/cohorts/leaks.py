@@ -9,7 +9,7 @@ from core.arrays import Bools, Floats
 from core.cohorts import names
 from core.cohorts.names import event_kind, says, words
 from core.cohorts.outcome import EVENT, UNUSABLE, Outcome
-from core.cohorts.outcome_proposal import flags_date
+from core.cohorts.outcome_columns import flags_date
 from core.cohorts.profile import Profile
 
 _AGREEMENT = 0.97

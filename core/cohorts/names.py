@@ -7,11 +7,13 @@ from functools import lru_cache
 from core.cohorts.outcome import OutcomeKind
 from core.cohorts.variable import Meaning
 
+_CODE = re.compile(r"\b(\d{1,2}) ?[=:] ?([^\W\d][^,;/=:()\[\]]*?)(?= *[,;/)\]]| +\d+ ?[=:]|$)")
+
 
 @lru_cache(maxsize=20_000)
 def words(name: str) -> str:
     """ "Clinical.T_Stage2" and "clinicalT stage 2" both give "clinical t stage 2"."""
-    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", name[:200]).casefold()
+    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", _CODE.sub(" ", name[:200])).casefold()
     plain = unicodedata.normalize("NFKD", spaced.replace("ä", "ae").replace("ü", "ue"))
     return " ".join(re.findall(r"[^\W\d_]+|\d+|[%#]", re.sub("[\u0300-\u036f]", "", plain)))
 
@@ -52,7 +54,8 @@ PERSONAL = _any(
 FREE_TEXT = _any("comments?|notes?|remarks?|free text|opmerking*|bemerkung*|kommentar*|notiz*")
 SITE = _any(
     r"hospital|cent(re|er)|inst|institut*|affiliation|trust|clinic|facility|ziekenhuis|centrum",
-    r"instelling|klinik*|zentrum|krankenhaus|standort|^((study|treating|trial) )?site( name| id| code)?$",
+    r"instelling|klinik*|zentrum|krankenhaus|standort",
+    r"^((study|treating|trial) )?site( name| id| code)?$",
 )
 SPLIT_LABELS = _any("train*|test*|valid*|development|derivation|internal|external|hold ?out")
 ANATOMY = _any(
@@ -60,11 +63,12 @@ ANATOMY = _any(
     r"breast|prostate|*esophag*|rect*|cervix|brain|liver|bone|head|thorax|pelvis|skin|tonsil",
 )
 
-DATE = _any("*date|dates|dt|*datum|dat|dob|dod|dx")
+DATE = _any("*date|dates|dt|*datum|dat|dob|dod")
 BIRTH = _any("dob|d o b|yob|birth(day|date|year)?|born|geb|geboorte*|geboren|geburts*")
 START = _any(
     rf"{_RT}.* (start*|begin*|commenc*)|(start*|begin*|commenc*).* {_RT}|{_RT}(start|begin)*",
-    rf"(first|1 st|eerste|erste) {_FRACTION}|^(date )?(start|begin)*( date)?$|^{_RT} dat*$|^date (of )?{_RT}$",
+    rf"(first|1 st|eerste|erste) {_FRACTION}",
+    rf"^(date )?(start|begin)*( date)?$|^{_RT} dat*$|^date (of )?{_RT}$",
     "startrt",
 )
 END = _any(
@@ -79,7 +83,8 @@ OTHER_TREATMENT = _any(
 )
 PLANNING = _any("plan*|sim|simulat*")
 FOLLOW_UP = _any(
-    r"follow ?up*|(?<!5 )(?<!5)fu|fup|lfu|futime|f u|last (seen|contact|known|alive|visit|review|news)",
+    r"follow ?up*|(?<!5 )(?<!5)fu|fup|lfu|lastfu|futime|f u",
+    r"last (seen|contact|known|alive|visit|review|news)",
     r"censor*|laatste? (contact|controle)|letzte[rs]? (kontakt|nachsorge)|nachsorge*|nachbeob*",
 )
 
@@ -99,11 +104,12 @@ _EVENTS: dict[OutcomeKind, re.Pattern[str]] = {
     ),
     "death": _any(
         "death*|dead(?! space)*|died|deceased|dod|mortality|surv(?!e)*|os|os(time|stat|event|month|day)*",
-        "alive|vital(?! cap)*|overle[dv]*|overlijd*|dood|sterf*|*storben|tod|tode*|sterbe*|*ueberleb*|lebt",
+        "alive|vital(?! cap)*|overled*|overlev*|overlijd*|dood|sterf*|*storben|tod|tode*|sterbe*|*ueberleb*|lebt",
     ),
 }
 CAUSE_SPECIFIC = _any("cause|specific|dss|css|related|*oorzaak|*ursache|cod")
 EVENT = _any("event|status|stat|outcome|endpoint|cens*|flag|indicator|occurred|ereignis|uitkomst")
+EVENT_DETAIL = _any("cause(?! specific)|site|location|type|pattern|place|*oorzaak|*ursache")
 EVENT_FREE = _any("alive|living|lebt|levend|censored|control|controlled|free(?! surv)")
 UNCLEAR_EVENT = _any(
     "cens*|vital*|^(overall )?surviv[a-z]+( at)?( \\d+ [a-z]+)?$|^\\d+ [a-z]+ (os|survival)$"
@@ -129,71 +135,78 @@ TIME = _any(
 GRADE = _any("grade|grading|graad|grad|ctcae|rtog")
 COUNT = _any("count*|number|num|n|no|nr|nodes|stations|cycles|aantal|anzahl|score|index|days")
 NEVER_ZERO = _any(
-    r"height|lengte|ha?emoglobin*|hb|albumin*|creatinin*|ldh|sodium|platelets?|wbc|neutrophils?|fvc",
+    r"height|lengte|ha?emoglobin*|hb|albumin*|creatinin*",
+    r"ldh|sodium|platelets?|wbc|neutrophils?|fvc",
 )
 CODED = _any(
     r"loc|locat*|lokalis*|localis*|site|subsite|side|lateral*|type|group|groep|gruppe|arm|race",
-    r"ethnic*|timing|code|method|technique|techniek|technik|category|marital|regimen|machine|scanner",
+    r"ethnic*|timing|code|method|technique|techniek",
+    r"technik|category|marital|regimen|machine|scanner",
     r"insurance|region|modality|intent|subtype|schedule|protocol",
 )
 
-_NOT_TUMOUR = r"^(?!.*\b(lungs?|heart|thyroid|o?esophag\w*|cord|liver|parotid|expir\w*|tidal)\b)"
+
+def _unless(excluded: str, *alternatives: str) -> re.Pattern[str]:
+    return re.compile(f"^(?!.*{_any(excluded).pattern}).*{_any(*alternatives).pattern}")
+
+
+def _tnm(letter: str, *alternatives: str) -> re.Pattern[str]:
+    return _any(
+        rf"^(tnm( \d)? )?y?[cp]? ?{letter}n?( \d)?$",
+        rf"[cp]?{letter} ?(stage|stadium|cat*|class*|status)",
+        rf"(clin*|path*|tnm( \d)?|stage) {letter}",
+        *alternatives,
+    )
+
+
 _MEANINGS: dict[Meaning, re.Pattern[str]] = {
     "pack_years": _any("pack ?(years?|yrs?)|py|pakjaren|packungsjahre"),
     "karnofsky": _any("karno*|kps"),
     "performance_status": _any(
         "ecog*|who(?! (grade|type|class|hist))( ?ps)?|ps|zubrod|performance*|perf stat*"
     ),
-    "t_stage": _any(
-        r"^(tnm( \d)? )?y?[cp]? ?tn?( \d)?$|[cp]?t ?(stage|stadium|cat*|class*|status)|(clin*|path*|tnm( \d)?|stage) t|tumou?r t"
-    ),
-    "n_stage": _any(
-        r"^(tnm( \d)? )?y?[cp]? ?nn?( \d)?$|[cp]?n ?(stage|stadium|cat*|class*|status)|(clin*|path*|tnm( \d)?|stage) n|nodal stage"
-    ),
-    "m_stage": _any(
-        r"^(tnm( \d)? )?y?[cp]? ?mn?( \d)?$|[cp]?m ?(stage|stadium|cat*|class*|status)|(clin*|path*|tnm( \d)?|stage) m"
-    ),
-    "stage": _any(
-        r"^(?!.*\b(ckd|gold|copd|kidney|renal)\b).*(stage|staging|stadium|ajcc|uicc|figo|tnm$)"
-    ),
-    "age": _any(
-        r"^(?!.*\b(days|months|quit|stop\w+|start\w+ smok\w+|menarche|menopause)\b).*(?<![a-z])(age|leeftijd|alter)"
-    ),
+    "t_stage": _tnm("t", "tumou?r t"),
+    "n_stage": _tnm("n", "nodal stage"),
+    "m_stage": _tnm("m"),
+    "stage": _unless("ckd|gold|copd|kidney|renal", "*stage|staging|*stadium|ajcc|uicc|figo|tnm$"),
+    "age": _unless("days|months|quit*|stop*|smok*|menarche|menopause", "age|leeftijd|alter"),
     "sex": _any("sex|gender|geslacht|geschlecht"),
     "smoking": _any("*smok*|tobacco|roken|roker|rook*|rauch*|nikotin*"),
     "bmi": _any("bmi|body mass index"),
-    "weight": _any(r"^(body |baseline |patient )?(weight|wt|gewicht)( in)?( kg| lbs?| pounds)?$"),
-    "fev1": _any("fev( 1)?(?!( 1)? (fvc|vc))"),
+    "weight": _any("^(body |baseline |patient )?(weight|wt|gewicht)( in)?( kg| lbs?| pounds)?$"),
+    "fev1": _unless("fvc|vc", "fev"),
     "dlco": _any("dlco*|tlco*"),
     "suv": _any("suv*"),
     "bed": _any("bed(?! (days|no|number))|biologically effective dose"),
     "organ_dose": _any(
         r"mld|mhd|d ?(mean|max|min)|[vd] \d+ (gy|%)|[a-z]+ v \d+|^v \d+$",
-        r"(mean|max|min|median) (c?gy|([a-z]+ )?dos(e|is))|(lungs?|heart|*esophagus|cord) (mean|max|dose)",
+        r"(mean|max|min|median) (c?gy|([a-z]+ )?dos(e|is))",
+        r"(lungs?|heart|*esophagus|cord) (mean|max|dose)",
     ),
-    "fractions": _any(
-        r"^(?!.*\b(per|size|dose|gy|days|eject\w+|first|last)\b).*(?<![a-z])(fractions?|fx|fxs|nfx|fracs?|fracties|fraktionen|fraktionszahl)|^#$"
+    "fractions": _unless(
+        "per|size|dose|gy|days|eject*|first|last",
+        "fractions?|fxs?|nfx|fracs?|fracties|fraktionen|fraktionszahl|^#$",
     ),
-    "dose": _any(
-        r"^(?!.*\b(per|fraction|fx|daily|mg|chemo\w*|\w+platin|boost|rate)\b).*(?<![a-z])(dose|dosis|(gesamt|totaal|total)dos[a-z]+|eqd|prescription)"
+    "dose": _unless(
+        "per|fraction|fx|daily|mg|chemo*|*platin|boost|rate",
+        "dose|dosis|(gesamt|totaal|total)dos*|eqd|prescription",
     ),
     "tumour_volume": _any(
-        r"[gcpi]tv*|(tumou?r|primary) ?(vol*|load|burden)|^vol(ume)?( cc| ml| cm 3)?$"
+        "[gcpi]tv*|(tumou?r|primary) ?(vol*|load|burden)|^vol(ume)?( cc| ml| cm 3)?$"
     ),
-    "tumour_size": _any(
-        _NOT_TUMOUR
-        + r".*(?<![a-z])((?<!fraction )(?<!field )size|diameter|(tumor)?(groesse|grosse|grootte|durchmesser))"
+    "tumour_size": _unless(
+        "lungs?|heart|thyroid|liver|fraction|field|node|nodal|body",
+        "size|diameter|(tumor)?(grosse|groesse|grootte|durchmesser)",
     ),
-    "histology": _any(
-        r"(hist|histo|histol*|path|pathology|morpholog*|cell type)(?! (grade|stage))"
-    ),
+    "histology": _any("(hist|histo|histol*|path|pathology|morpholog*|cell type)(?! (grade|stage))"),
     "lobe": _any("lobe|kwab|*lappen|(tumou?r|t ct|primary) (loc|locat*|lokalis*)(?! choice)"),
     "lung_comorbidity": _any("copd|ild|emphysema|(lung|pulmonary) (comorbid*|disease)"),
     "chemotherapy": _any("chemo*|concurrent|systemic"),
     "treatment": _any("treatment|tx|modality|behandeling|therapie|therapy"),
 }
 _ACRONYMS = _any(
-    "[gcpi]tv|suv|bed|bmi|fev|[dt]lco|eqd|pet|ct|rt|hpv|egfr|alk|who|ps|ecog|copd|er|pgr|mld|ott|tnm"
+    "[gcpi]tv|suv|bed|bmi|fev|[dt]lco|eqd|pet|ct|rt",
+    "hpv|egfr|alk|who|ps|ecog|copd|er|pgr|mld|ott|tnm",
 )
 _LABELS: dict[Meaning | None, str] = {
     "age": "Age",
@@ -216,6 +229,11 @@ def meanings_of(name: str) -> list[Meaning]:
     return [meaning for meaning, pattern in _MEANINGS.items() if says(pattern, name)]
 
 
+def codes_in(name: str) -> dict[str, str]:
+    """The key in a header such as "Sex (1=male, 2=female)"."""
+    return dict(_CODE.findall(name[:200]))
+
+
 def event_kind(name: str) -> OutcomeKind | None:
     """The outcome that the name speaks of, unless it speaks of the time before treatment."""
     if says(BEFOREHAND, name):
@@ -227,7 +245,8 @@ def label_of(name: str, meaning: Meaning | None, unit: str) -> str:
     """A header made fit to read, without the unit that is shown beside it."""
     if " " not in name and meaning in _LABELS and not re.search("group|band|cat$", name.lower()):
         return _LABELS[meaning]
-    text = re.sub(r"_+|(?<=[a-zA-Z])\.(?=[a-zA-Z])", " ", name).strip()
+    text = re.sub(r" ?[(\[]\d+ ?[=:].*", "", name)
+    text = re.sub(r"_+|(?<=[a-zA-Z])\.(?=[a-zA-Z])", " ", text).strip()
     # The unit can be all that says what is measured, as in "treatment days".
     if unit and (meaning or text.endswith((")", "]"))):
         text = re.sub(rf"(?i)[ ,]+[(\[]?({re.escape(unit)}|cgy|lbs|pct|cm3)[)\]]?$", "", text)

@@ -9,7 +9,7 @@ import numpy as np
 from core.arrays import Bools, Floats
 from core.cohorts.cells import decimal_of, is_missing, label_key, parse_number, plain_numbers
 from core.cohorts.dates import looks_like_date, parse_date
-from core.cohorts.names import DATE, says
+from core.cohorts.names import DATE, END, FOLLOW_UP, START, says
 from core.cohorts.quantities import unit_typed
 from core.cohorts.sources import Decimal
 from core.cohorts.table import Cells, Table
@@ -70,7 +70,7 @@ class Profile:
     @cached_property
     def is_date(self) -> bool:
         sample = [self.cells.texts[i] for i in np.flatnonzero(self.known)[:_SAMPLE]]
-        if says(DATE, self.name) and self.is_numeric and self.median > 5000:
+        if self.is_numeric and self._is_named_for_a_date():
             return sum(parse_date(text) is not None for text in sample) > len(sample) / 2
         return not self.is_numeric and sum(map(looks_like_date, sample)) >= max(1, len(sample) / 2)
 
@@ -86,6 +86,13 @@ class Profile:
             text = " ".join(self.cells.texts[place].split())
             counts[spellings.setdefault(label_key(text), text)] += int(self.cells.counts[place])
         return dict(counts)
+
+    def _is_named_for_a_date(self) -> bool:
+        """Numbers can be a spreadsheet's serial dates, or 20210314."""
+        if says(DATE, self.name):
+            return self.median > 5000
+        moment = any(says(pattern, self.name) for pattern in (START, END, FOLLOW_UP))
+        return moment and self.median > 30_000
 
     def share(self, value: float) -> float:
         return float(self.cells.counts[self.number == value].sum() / max(self.count, 1))

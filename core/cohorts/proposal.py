@@ -9,12 +9,12 @@ from core.cohorts.column_proposal import describe, is_zero_filled, why_not_store
 from core.cohorts.leaks import is_later, named_leak, shown_leak
 from core.cohorts.names import says
 from core.cohorts.outcome import Outcome
+from core.cohorts.outcome_columns import time_unit
 from core.cohorts.outcome_proposal import (
     Outcomes,
     ask_labels,
     find_outcomes,
     kind_of,
-    time_unit,
     unclear_labels,
 )
 from core.cohorts.outcome_reading import OutcomeReader
@@ -66,7 +66,7 @@ def propose_outcomes(profiles: Mapping[str, Profile], spec: Spec) -> ProposedOut
     else:
         taken = {*spec.roles.values(), *spec.ignore}
         taken |= {name for name, column in spec.columns.items() if column.use == "predictor"}
-        result = find_outcomes({n: p for n, p in profiles.items() if n not in taken}, spec)
+        result = find_outcomes([p for name, p in profiles.items() if name not in taken], spec)
     for name, outcome in result.found.items():
         result.found[name] = _completed(name, outcome, profiles, spec, result)
     if spec.outcomes and result.doubts:
@@ -111,8 +111,8 @@ def propose_columns(
     ]
     zero_filled = is_zero_filled(free)
     columns = {name: column for name, column in spec.columns.items() if name in taken}
-    for name, column in columns.items():
-        if column.use == "predictor":
+    for name in columns:
+        if columns[name].use == "predictor":
             raise InputError(
                 f"'{name}' is an id, a site, a date or part of an outcome, so it cannot also be a "
                 "predictor. Remove one of its two uses from the spec."
@@ -170,7 +170,8 @@ def _completed(
         unit, reason = time_unit(profiles[outcome.time])
         outcome = outcome.but(unit=unit)
         if not unit:
-            asked = f"The unit of '{outcome.time}' is not stated. Give unit for that outcome: days, weeks, months or years."
+            asked = f"The unit of '{outcome.time}' is not stated. "
+            asked += "Give unit for that outcome: days, weeks, months or years."
             result.doubts[name] = f"{result.doubts.get(name, '')} {asked}".strip()
         elif reason:
             result.assumptions.append(f"'{outcome.time}' is read as {unit}: {reason}.")

@@ -87,9 +87,8 @@ def unit_typed(text: str) -> str:
 
 def unit_named(name: str) -> str:
     """The unit in a header. A single letter could be anything, so counts only in brackets."""
-    if bracketed := re.search(r"[(\[](\w)[)\]]", name):
-        if (unit := unit_typed(bracketed[1])) in _SPELLINGS and unit != "m":
-            return unit
+    if bracketed := re.search(r"(?i)[(\[]([dwyl])[)\]]", name):
+        return unit_typed(bracketed[1])
     spaced = re.sub(r"(?<=[a-z]{2})(?=(day|week|month|year)s?\b)", " ", words(name))
     for unit, spelt in _SPELLINGS.items():
         found = re.finditer(rf"(?<![^ ])({spelt})(?![^ ])", spaced)

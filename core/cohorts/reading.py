@@ -16,7 +16,7 @@ import numpy as np
 
 from core.cohorts import workbook_process
 from core.cohorts.cells import fold
-from core.cohorts.layout import MAX_COLUMNS, MAX_ROWS, Row, check_size, find_table
+from core.cohorts.layout import MAX_COLUMNS, Row, check_size, find_table
 from core.cohorts.stacking import stack
 from core.cohorts.table import Cells, Table, header_key
 from core.errors import InputError
@@ -185,9 +185,9 @@ def _read_parquet(file: File) -> Table:
             cells[" ".join(name.split())] = used.rewrite(used.texts)
     except (pa.ArrowException, OSError, ValueError, OverflowError, KeyError) as error:
         raise InputError(
-            f"{file.name} cannot be read as a flat Parquet table. Write it again, or save it as CSV."
+            f"{file.name} is not a flat Parquet table. Write it again, or save it as CSV."
         ) from error
-    if not cells or not 0 < content.num_rows <= MAX_ROWS:
+    if not cells or not content.num_rows:
         raise InputError(f"{file.name} has no rows. Add one row for each patient.")
     return Table(file.name, cells, np.arange(content.num_rows) + 1)
 

@@ -52,9 +52,11 @@ def looks_like_id(column: Profile) -> bool:
     """From its values alone: a row count, or codes of one length that hardly ever repeat."""
     if column.count < 8 or column.distinct < 0.9 * column.count or column.is_date:
         return False
-    if column.is_whole and np.median(np.diff(column.numbers)) == 1:
-        if np.mean(np.diff(column.values) > 0) > 0.9:
-            return True
+    consecutive = (
+        column.is_whole and len(column.numbers) > 1 and np.median(np.diff(column.numbers)) == 1
+    )
+    if consecutive and np.mean(np.diff(column.values) > 0) > 0.9:
+        return True
     texts = [column.cells.texts[i] for i in np.flatnonzero(column.known)[:200]]
     if column.is_numeric:
         digits = [text.replace(" ", "") for text in texts]
@@ -79,13 +81,13 @@ def _id(columns: Sequence[Profile]) -> str:
         for column in columns
         if says(names.ID, column.name)
         and (has_digits(column) or not says(names.PERSON_NAME, column.name))
-        and column.distinct > 0.5 * column.count
+        and column.distinct > (0.5 if says(names.SITE, column.name) else 0.2) * column.count
         and not column.is_date
-        and (column.is_whole or not column.is_numeric or words(column.name) not in ("no", "nr"))
+        and (words(column.name) not in ("no", "nr", "#") or column.distinct == column.count)
     ]
     # A study's own number is less revealing than a national one, and a row count is no id at all.
     last = re.compile(r"\b(nhs|bsn|ssn|chi|accession)|^(no|nr|#)$")
-    named.sort(key=lambda c: (c.filled.mean() < 0.8, bool(last.search(words(c.name)))))
+    named.sort(key=lambda c: (c.distinct < 0.8 * len(c.filled), bool(last.search(words(c.name)))))
     unnamed = [
         column
         for column in columns[:3]
@@ -97,16 +99,19 @@ def _id(columns: Sequence[Profile]) -> str:
 
 
 def _site(columns: Sequence[Profile]) -> str:
-    few = [c for c in columns if 1 <= len(c.labels) <= _MAX_SITES and c.distinct <= c.count / 2]
+    few = [
+        c for c in columns if 1 <= len(c.labels) <= _MAX_SITES and c.distinct <= max(c.count / 2, 3)
+    ]
+    few = [c for c in few if not (says(names.ID, c.name) and c.distinct == c.count)]
     for column in few:
         anatomical = any(says(names.ANATOMY, label) for label in column.labels)
         about_stay = re.search(
             r"\b(days|stay|admi\w+|distance|volume|visits?|type)\b", words(column.name)
         )
         bare = words(column.name).startswith("site")
-        if says(names.SITE, column.name) and not (about_stay or (bare and anatomical)):
-            if not (column.is_numeric and (not column.is_whole or 0 in column.numbers)):
-                return column.name
+        amount = column.is_numeric and not column.is_whole
+        if says(names.SITE, column.name) and not (about_stay or amount or (bare and anatomical)):
+            return column.name
     splits = [column.name for column in few if is_split(column)]
     return next(iter([c.name for c in columns if c.name == FILE_COLUMN] + splits), "")
 

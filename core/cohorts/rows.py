@@ -52,7 +52,9 @@ def find_patients(table: Table, id_column: str | None, site_column: str | None) 
     if table.origin and site_column:
         sites, files = table.column(site_column), table.origin.tolist()
         rows = [
-            row for row in np.flatnonzero(clashing) if ids[row].isdecimal() and len(ids[row]) < 6
+            row
+            for row in np.flatnonzero(clashing).tolist()
+            if ids[row].isdecimal() and len(ids[row]) < 6
         ]
         places = Counter(
             key for row in rows for key in [(ids[row], 0, sites[row]), (ids[row], 1, files[row])]

@@ -42,7 +42,8 @@ class Scale:
 
 def _tnm(letter: str, top: int) -> Scale:
     place = r"\d{1,3}|is|a" if letter == "t" else r"\d{1,3}"
-    pattern = rf"(?:y?[cpr]? ?{letter}[ -]?)?(?P<place>{place})(?:[.,]0+)? ?(?:[a-d]\d?|mic?)?(?: ?\(.*\))?"
+    pattern = rf"(?:y?[cpr]? ?{letter}[ -]?)?(?P<place>{place})(?:[.,]0+)?"
+    pattern += r" ?(?:[a-d]\d?|mic?)?(?: ?\(.*\))?"
     return Scale(letter.upper(), top, re.compile(pattern))
 
 
@@ -54,7 +55,8 @@ SCALES: dict[Meaning | None, Scale] = {
         "Stage ",
         4,
         re.compile(
-            r"(?:(?:ajcc|uicc|stage|stadium|st\.?) ?){0,2}[cp]?(?P<place>iv|i{1,3}|\d{1,3})(?:[.,]0+)?"
+            r"(?:(?:ajcc|uicc|stage|stadium|st\.?) ?){0,2}[cp]?"
+            r"(?P<place>iv|i{1,3}|\d{1,3})(?:[.,]0+)?"
             r"[ -]?(?:(?P<letter>[abc])\d?)?(?: ?\(.*\))?"
         ),
     ),

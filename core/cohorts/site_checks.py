@@ -69,5 +69,6 @@ def _difference(variable: Variable, here: Floats, elsewhere: Floats) -> str:
             (here[here > 0], elsewhere[elsewhere > 0]), key=lambda v: float(np.median(v))
         )
         if np.median(high) > 2 * np.median(low) and np.quantile(low, 0.9) < np.quantile(high, 0.1):
-            return f"its median is {np.median(here):.3g} there and {np.median(elsewhere):.3g} elsewhere, as if in another unit"
+            medians = f"{np.median(here):.3g} there and {np.median(elsewhere):.3g} elsewhere"
+            return f"its median is {medians}, as if in another unit"
     return ""

@@ -53,7 +53,7 @@ class OutcomeSpec(_Section):
     time: str = ""
     censored_time: str = ""
     unit: TimeUnit | None = None
-    horizon_days: float | None = Field(None, gt=0, le=36525)
+    horizon_days: float | None = Field(default=None, gt=0, le=36525)
     competing: str | None = None
 
     @field_serializer("event")
@@ -87,7 +87,7 @@ class ColumnSpec(_Section):
     missing: Texts = ()
     blank: str | None = None
     zero_is_missing: bool | None = None
-    offset: int | None = Field(None, ge=-9, le=9)
+    offset: int | None = Field(default=None, ge=-9, le=9)
     decimal: Decimal = ""
     date_order: DateOrder = ""
 
@@ -138,10 +138,11 @@ def spec_from(content: dict[str, Any]) -> Spec:
         first = error.errors()[0]
         where = ".".join(map(str, first["loc"]))
         if first["type"] == "extra_forbidden":
-            section = {"outcomes": OutcomeSpec, "columns": ColumnSpec}.get(
-                str(first["loc"][0]), Spec
-            )
-            keys = ", ".join(section.model_fields)
+            sections: dict[object, type[BaseModel]] = {
+                "outcomes": OutcomeSpec,
+                "columns": ColumnSpec,
+            }
+            keys = ", ".join(sections.get(first["loc"][0], Spec).model_fields)
             raise InputError(
                 f"The spec has an unknown key, {where}. Use one of: {keys}."
             ) from error

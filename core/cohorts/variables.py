@@ -64,7 +64,7 @@ def derived_variables(reader: OutcomeReader, variables: list[Variable]) -> list[
             source = dated("days_between", first, last)
             found.append(Variable(name, label, "number", unit="days", source=source))
     smoking = meant.get("smoking")
-    if smoking and {level.label for level in smoking.levels} >= {"Never", "Former", "Current"}:
+    if smoking and [level.label for level in smoking.levels] == ["Current", "Former", "Never"]:
         source = of("ever_smoked", smoking)
         found.append(
             Variable("ever_smoked", "Ever smoked", "category", levels=EVER_SMOKED, source=source)
@@ -76,6 +76,7 @@ def derived_variables(reader: OutcomeReader, variables: list[Variable]) -> list[
 def _variable(table: Table, column: Profile, spec: ColumnSpec) -> Variable:
     meaning = None if spec.meaning == "none" else spec.meaning
     kind = spec.kind or "number"
+    unit = "Gy" if meaning in ("dose", "bed") else spec.unit  # cGy is converted cell by cell
     reading = Reading(
         decimal=column.decimal,
         file_decimal=table.usual_decimal,
@@ -102,7 +103,7 @@ def _variable(table: Table, column: Profile, spec: ColumnSpec) -> Variable:
         label=spec.label or label_of(column.name, meaning, spec.unit),
         kind=kind,
         meaning=meaning,
-        unit=spec.unit if kind == "number" else "",
+        unit=unit if kind == "number" else "",
         levels=levels,
         left_out="" if spec.use == "predictor" else spec.why or "Left out in the spec",
         source=Source((column.name,), (reading,)),
@@ -117,7 +118,7 @@ def _labels(column: Profile, meaning: Meaning | None, reading: Reading) -> list[
     """The distinct labels that the column's cells stand for, each in its commonest spelling."""
     if column.distinct and not 0 < len(column.labels) <= MAX_LEVELS:
         raise InputError(
-            f"'{column.name}' has more than {MAX_LEVELS} different values, too many for categories. "
+            f"'{column.name}' has over {MAX_LEVELS} different values, too many for categories. "
             'Give it kind = "number", or use = "ignore".'
         )
     unknown = set(map(label_key, reading.missing)) | ({"0"} if reading.zero_is_missing else set())

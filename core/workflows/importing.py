@@ -60,7 +60,7 @@ def preview(
 def store_previewed(
     person: Person, name: str, built: Built, table: Table, choices: Spec
 ) -> CohortRecord:
-    """Only the person's own `choices` are remembered. The rest depends on the next file's values."""
+    """Only the person's `choices` are remembered. The rest depends on the next file's values."""
     with writing():
         record = store_cohort(person, name, built)
         remembered.put(person, _choices_key(_headers(table)), choices.to_toml())
@@ -69,7 +69,7 @@ def store_previewed(
 
 
 def remembered_choices(person: Person, table: Table) -> Spec | None:
-    """Those made for a file with these columns, or for the last one if this has a few more or fewer."""
+    """Those made for a file with these columns, or for the last file if it had nearly the same."""
     require(person, "model")
     own = _headers(table)
     text = remembered.get(person, _choices_key(own))

@@ -97,7 +97,7 @@ def _summary(imported: "Imported") -> dict[str, object]:
 
 def _show_proposal(built: "Built") -> None:
     show(built.spec.but(columns={}).to_toml())
-    rows = [
+    rows: list[tuple[str, ...]] = [
         (
             v.name,
             v.kind,
@@ -126,9 +126,8 @@ def _show_flow(built: "Built") -> None:
 
     for name, outcome in built.cohort.outcomes.items():
         flow = built.report.flow(outcome)
-        show(
-            f"{predicted(outcome.endpoint)} (--outcome {name}): {flow.events:,} of {flow.analysed:,} analysed."
-        )
+        title = f"{predicted(outcome.endpoint)} (--outcome {name})"
+        show(f"{title}: {flow.events:,} of {flow.analysed:,} analysed.")
         for why, count in flow.excluded.items():
             show(f"  {count:,} excluded: {why.lower()}")
 
@@ -143,9 +142,7 @@ def _say_remarks(imported: "Imported") -> None:
         where = ", ".join(filter(None, [problem.column, report.where(problem)]))
         say(f"{where}: {problem.what}. {problem.action}.")
     if len(report.problems) > _MOST_LISTED:
-        say(
-            f"There are {len(report.problems) - _MOST_LISTED:,} more problems. --problems FILE lists all."
-        )
+        say(f"--problems FILE lists these and {len(report.problems) - _MOST_LISTED:,} more.")
     for remark in (*report.assumptions, *imported.dose_notes):
         say(remark)
     for question in report.questions:

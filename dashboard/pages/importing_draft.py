@@ -1,4 +1,4 @@
-"""An import that is being edited. A change that cannot be built is refused, so it is never broken."""
+"""An import that is being edited. A change that cannot be built is refused and loses nothing."""
 
 from dataclasses import dataclass
 from typing import Any

@@ -122,3 +122,9 @@ def test_the_template_imports_with_no_spec():
     assert list(built.cohort.outcomes) == ["recurrence", "rfs", "death"]
     assert all(v.meaning for v in built.cohort.variables if v.name in COLUMNS)
     assert not built.report.problems
+
+
+def test_a_file_pasted_in_three_times_has_each_patient_once():
+    rows = "".join(f"{i},{40 + i},{i % 2}\n" for i in range(30))
+    built = build("id,age,dead\n" + rows * 3)
+    assert (len(built.cohort), built.report.set_aside) == (30, {"Repeats an earlier row": 60})

@@ -135,6 +135,8 @@ def test_type_and_meaning_follow_from_name_and_values(names, values, kind, meani
         ("Albumin", {"35": "35", "41": "41", "44": "44", "999": "Unknown"}),
         ("N stage", {"1": "N0", "2": "N1", "3": "N2", "4": "N3"}),
         ("T stage", {"1": "1", "2": "2", "4": "4", "6": "6"}),
+        ("Sex (1=male, 2=female)", {"1": "Male", "2": "Female"}),
+        ("Stage [1=IIIA, 2=IIIB]", {"1": "Stage IIIA", "2": "Stage IIIB"}),
         ("who3g", {"1": "1", "2": "2", "3": "3"}),
     ],
 )

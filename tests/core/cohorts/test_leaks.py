@@ -23,18 +23,20 @@ def predictors(columns):
 def test_names_that_follow_the_outcome_are_left_out():
     names = [
         "Length FU", "follow_up_months", "Cause of Death", "Site of recurrence", "OS_years", "PFS",
-        "survmonth", "Salvage surgery", "Doodsoorzaak", "Lokalrezidiv", "Age at death", "Best response",
-        "Pneumonitis grade", "Toxicity score", "FEV1 post RT", "time_to_progression", "LastStatus",
+        "survmonth", "Salvage surgery", "Doodsoorzaak", "Lokalrezidiv", "Age at death",
+        "Best response", "Pneumonitis grade", "Toxicity score", "FEV1 post RT",
+        "time_to_progression", "LastStatus",
     ]  # fmt: skip
     assert predictors(dict.fromkeys(names, drawn(1, 2, 3))) == []
 
 
 def test_innocent_names_stay():
     names = [
-        "Heart failure", "Prior recurrence", "Family history of cancer death", "5-FU", "Postmenopausal",
-        "Treatment time (days)", "Time to treatment", "Smoking status", "EGFR status", "Weight lost",
-        "Dead space", "Vital capacity", "Osteoporosis", "Postop", "Response to induction", "Rectal volume",
-        "Previous cardiac event", "Overall stage", "Days from scan to RT", "Local anaesthetic", "Survey score",
+        "Heart failure", "Prior recurrence", "Family history of cancer death", "5-FU",
+        "Postmenopausal", "Treatment time (days)", "Time to treatment", "Smoking status",
+        "EGFR status", "Weight lost", "Dead space", "Vital capacity", "Osteoporosis", "Postop",
+        "Response to induction", "Rectal volume", "Previous cardiac event", "Overall stage",
+        "Days from scan to RT", "Local anaesthetic", "Survey score",
     ]  # fmt: skip
     assert predictors(dict.fromkeys(names, drawn(1, 2, 3))) == names
 

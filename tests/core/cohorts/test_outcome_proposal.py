@@ -30,13 +30,33 @@ def dates(form, days, only=True):
 @pytest.mark.parametrize(
     ("form", "names"),
     [
-        ("%d/%m/%Y", "Hospital No|Trust|DOB|Planning CT|RT Start Date|RT End Date|Date of relapse|Date of death|Last seen"),
-        ("%m/%d/%y", "MRN|Facility|BirthDate|Sim date|XRT_START_DT|XRT_END_DT|Progression date|DOD|Last contact date"),
-        ("%d-%m-%Y", "Patiëntnummer|Ziekenhuis|Geboortedatum|Datum planningsCT|Startdatum RT|Einddatum RT|Datum recidief|Overlijdensdatum|Laatste contact"),
-        ("%d.%m.%Y", "Pat-Nr.|Klinik|Geb.-Datum|Planungs-CT|Bestrahlungsbeginn|Bestrahlungsende|Rezidivdatum|Sterbedatum|Letzte Nachsorge"),
-        ("%d-%b-%y", "record_id|centre|date_of_birth|ct_sim|first_fraction|last_fraction|local_failure_dt|death_dt|lastfu"),
+        (
+            "%d/%m/%Y",
+            "Hospital No|Trust|DOB|Planning CT|RT Start Date|"
+            "RT End Date|Date of relapse|Date of death|Last seen",
+        ),
+        (
+            "%m/%d/%y",
+            "MRN|Facility|BirthDate|Sim date|XRT_START_DT|"
+            "XRT_END_DT|Progression date|DOD|Last contact date",
+        ),
+        (
+            "%d-%m-%Y",
+            "Patiëntnummer|Ziekenhuis|Geboortedatum|Datum planningsCT|Startdatum RT|"
+            "Einddatum RT|Datum recidief|Overlijdensdatum|Laatste contact",
+        ),
+        (
+            "%d.%m.%Y",
+            "Pat-Nr.|Klinik|Geb.-Datum|Planungs-CT|Bestrahlungsbeginn|"
+            "Bestrahlungsende|Rezidivdatum|Sterbedatum|Letzte Nachsorge",
+        ),
+        (
+            "%d-%b-%y",
+            "record_id|centre|date_of_birth|ct_sim|first_fraction|"
+            "last_fraction|local_failure_dt|death_dt|lastfu",
+        ),
     ],
-)  # fmt: skip
+)
 def test_a_centres_dates_become_three_outcomes(form, names):
     values = [
         [f"{i:05d}" for i in range(N)],
@@ -79,6 +99,8 @@ def test_a_centres_dates_become_three_outcomes(form, names):
         ("Local control", ("No", "Yes"), "LC time (days)", 1, "recurrence"),
         ("pfs_event", (1, 0), "pfs_days", 1, "rfs"),
         ("Disease free", ("no", "yes"), "DFS days", 1, "rfs"),
+        ("Status (1=alive, 2=dead)", (2, 1), "days", 1, "death"),
+        ("OS status (0: dead; 1: alive)", (0, 1), "OS days", 1, "death"),
         ("Censored", ("no", "yes"), "days", 1, "other"),
         ("event", ("1.0", "0.0"), "time_to_event_days", 1, "other"),
     ],
