@@ -11,7 +11,7 @@ import numpy as np
 from core.arrays import Floats
 from core.cohorts.build import Built, build_cohort
 from core.cohorts.dose_variables import add_dose
-from core.cohorts.spec import ColumnSpec, OutcomeSpec, Spec
+from core.cohorts.spec import parse_spec
 from core.cohorts.table import Table
 from core.dose.curve import CurveSet
 from core.dose.metric import DoseMetric, measure
@@ -20,26 +20,26 @@ from core.dose.organs import HEART, LUNG
 EVENT_SHARE = 34 / 235
 
 _DOSE_GY = np.arange(0, 95.5, 0.5)
-_NOT_IN_PAPER = ColumnSpec(use="browse", why="The DVH already describes the dose.")
-_SPEC = Spec(
-    id="Patient",
-    site="",
-    outcomes={
-        "pneumonitis": OutcomeSpec(
-            kind="pneumonitis", label="grade 2+ pneumonitis", event="Pneumonitis grade", min_grade=2
-        )
-    },
-    columns={
-        "Dose": _NOT_IN_PAPER.but(meaning="dose", unit="Gy"),
-        "Fractions": _NOT_IN_PAPER.but(meaning="fractions"),
-        "Twice daily": ColumnSpec(meaning="none"),
-        "Surgery": ColumnSpec(use="predictor", meaning="none"),
-        "FEV1": ColumnSpec(meaning="fev1", label="FEV1", unit="L"),
-        "FEV1 %": ColumnSpec(meaning="fev1", label="FEV1, of predicted", unit="%"),
-        "DLCO": ColumnSpec(meaning="dlco", label="DLCO", unit="mL/min/mmHg"),
-        "DLCO %": ColumnSpec(meaning="dlco", label="DLCO, of predicted", unit="%"),
-    },
-)
+_SPEC = """
+id = "Patient"
+site = ""
+
+[outcomes.pneumonitis]
+kind = "pneumonitis"
+label = "grade 2+ pneumonitis"
+event = "Pneumonitis grade"
+min_grade = 2
+
+[columns]
+Dose = { meaning = "dose", use = "browse", why = "The DVH already describes the dose." }
+Fractions = { meaning = "fractions", use = "browse", why = "The DVH already describes the dose." }
+"Twice daily" = { meaning = "none" }
+Surgery = { meaning = "none", use = "predictor" }
+FEV1 = { meaning = "fev1", label = "FEV1", unit = "L" }
+"FEV1 %" = { meaning = "fev1", label = "FEV1 % predicted", unit = "%" }
+DLCO = { meaning = "dlco", label = "DLCO", unit = "mL/min/mmHg" }
+"DLCO %" = { meaning = "dlco", label = "DLCO % predicted", unit = "%" }
+"""
 
 
 def dose_demo(*, patients: int = 235, seed: int = 2007) -> Built:
@@ -57,7 +57,7 @@ def dose_demo(*, patients: int = 235, seed: int = 2007) -> Built:
     for name in ("FEV1", "FEV1 %", "DLCO", "DLCO %"):
         cells[name][untested] = ""
     table = Table.from_rows(list(cells), np.column_stack(list(cells.values())).tolist())
-    built = build_cohort([table], _SPEC, simulated=True)
+    built = build_cohort([table], parse_spec(_SPEC), simulated=True)
     return replace(built, cohort=add_dose(built.cohort, curves))
 
 
@@ -136,4 +136,5 @@ def _grades(
         + 1.0 * np.char.startswith(columns["Chemotherapy"], "Before")
         + random.logistic(size=len(mean_gy))
     )
-    return np.digitize(injury, np.quantile(injury, [0.7, 1 - EVENT_SHARE, 0.97]))
+    least_by_grade = np.quantile(injury, [0.7, 1 - EVENT_SHARE, 0.97])
+    return np.asarray(np.digitize(injury, least_by_grade))

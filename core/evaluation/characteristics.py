@@ -36,13 +36,19 @@ class Characteristic:
         return self.values[~np.isnan(self.values)]
 
     def show(self, value: float) -> str:
-        return self.unknown_label if np.isnan(value) else self.variable.show(value)
+        if not np.isnan(value):
+            return self.variable.show(value)
+        taken = any(level.label == self.unknown_label for level in self.variable.levels)
+        return f"{self.unknown_label} (blank)" if taken else self.unknown_label
 
     def take(self, rows: Ints | Bools) -> "Characteristic":
         return replace(self, values=self.values[rows])
 
-    def groups(self, *, bands: int = 2) -> dict[str, Bools]:
-        """The patients at each level, with the unknown last. A number is cut into equal `bands`."""
+    def groups(self, *, bands: int = 2, unknown: bool = False) -> dict[str, Bools]:
+        """The patients at each level. A number is cut into equal `bands`.
+
+        The `unknown` are a group only on request, since a test between groups must not count them.
+        """
         levels = np.unique(self.known)
         if self.is_number and len(levels) > max(bands, _FEW_VALUES):
             groups = self._bands(bands)
@@ -50,8 +56,8 @@ class Characteristic:
             groups = {self.variable.show(level): self.values == level for level in levels}
             if len(groups) < len(levels):  # values that differ only in a late digit
                 groups = {repr(float(level)): self.values == level for level in levels}
-        unknown = self.unknown_label + " (blank)" * (self.unknown_label in groups)
-        groups[unknown] = np.isnan(self.values)
+        if unknown:
+            groups[self.show(np.nan)] = np.isnan(self.values)
         return {label: rows for label, rows in groups.items() if rows.any()}
 
     def _bands(self, bands: int) -> dict[str, Bools]:

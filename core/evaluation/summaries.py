@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import combinations_with_replacement
 
 import numpy as np
-import pandas as pd
 
 from core.arrays import Bools, Floats, Ints
 from core.evaluation.characteristics import SMALLEST_GROUP, Characteristic
@@ -78,15 +78,34 @@ def has_order(one: Characteristic) -> bool:
 
 
 def correlations(described: Sequence[Characteristic]) -> Correlations:
-    """Spearman's rho, over the patients known for both. Each column is ranked once, on its own."""
-    ranks = pd.DataFrame({k: one.values for k, one in enumerate(described)}).rank(pct=True)
-    known, centred = ranks.notna().to_numpy(float), (ranks - 0.5).fillna(0).to_numpy()
-    pairs, sums = known.T @ known, centred.T @ known
-    with np.errstate(all="ignore"):
-        spread = (centred**2).T @ known - sums**2 / pairs
-        rho = (centred.T @ centred - sums * sums.T / pairs) / np.sqrt(spread * spread.T)
-    usable = (pairs >= SMALLEST_GROUP) & (np.minimum(spread, spread.T) > 1e-9)
-    return Correlations(tuple(map(_direction, described)), np.where(usable, rho, np.nan))
+    """Spearman's rho for each pair, over the patients known for both."""
+    columns = [_Ranked(one.values) for one in described]
+    rho = np.full((len(columns), len(columns)), np.nan)
+    for (i, a), (j, b) in combinations_with_replacement(enumerate(columns), 2):
+        both = np.flatnonzero(a.known & b.known)
+        if len(both) >= SMALLEST_GROUP:
+            x, y = a.among(both), b.among(both)
+            if spread := np.sqrt((x @ x) * (y @ y)):
+                rho[i, j] = rho[j, i] = x @ y / spread
+    return Correlations(tuple(map(_direction, described)), rho)
+
+
+class _Ranked:
+    """A column that is sorted once, so that any set of its patients can be ranked by counting."""
+
+    def __init__(self, values: Floats) -> None:
+        self.known = ~np.isnan(values)
+        self._level = np.unique(values, return_inverse=True)[1]
+        self._whole = self._rank(self._level[self.known])
+
+    def among(self, rows: Ints) -> Floats:
+        """Mid-ranks less their mean, for rows that are all known."""
+        return self._whole if len(rows) == len(self._whole) else self._rank(self._level[rows])
+
+    @staticmethod
+    def _rank(level: Ints) -> Floats:
+        counts = np.bincount(level)
+        return np.asarray((counts.cumsum() - (counts + len(level)) / 2)[level])
 
 
 def _direction(one: Characteristic) -> str:

@@ -57,13 +57,13 @@ def _entry(one: Characteristic, members: list[Ints]) -> Entry:
         compared = [sample for sample in samples[1:] if len(sample)]
         test: Test = "Kruskal-Wallis" if len(compared) > 2 else "Wilcoxon"
         p = _rank_test(compared)
-        return Entry(one.title, np.array(quartiles).T, {}, unknown, one.unknown_label, p, test)
+        return Entry(one.title, np.array(quartiles).T, {}, unknown, one.show(np.nan), p, test)
     levels = np.unique(samples[0])
     counts = np.array([np.bincount(levels.searchsorted(s), minlength=len(levels)) for s in samples])
     fisher = fisher_test(counts[1:])
     test = "Fisher, simulated" if fisher.simulated else "Fisher"
     by_level = dict(zip(map(one.variable.show, levels), counts.T, strict=True))
-    return Entry(one.title, None, by_level, unknown, one.unknown_label, fisher.p, test)
+    return Entry(one.title, None, by_level, unknown, one.show(np.nan), fisher.p, test)
 
 
 def _rank_test(samples: list[Floats]) -> float:

@@ -55,6 +55,8 @@ def table_one_block(table: TableOne, *, not_shown: int = 0) -> Table:
     notes = ["Median (interquartile range), or patients (percent of those known)."]
     tests = {entry.test for entry in table.entries if not np.isnan(entry.p)}
     notes += [note for test, note in _TESTS.items() if test in tests]
+    if table.groups and (ungrouped := table.patients[0] - table.patients[1:].sum()):
+        notes.append(f"The first column includes {ungrouped:,} in none of the groups.")
     if small:
         notes.append(f"Groups of fewer than {SMALLEST_GROUP} patients are left blank.")
     if not_shown:

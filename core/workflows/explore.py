@@ -26,6 +26,7 @@ from core.workflows.cohorts import CohortRecord
 MOST_GROUPS = 12
 PAGE_ROWS = 100
 
+_NO_ONE = "No patient passes these filters. Widen or remove one."
 _FILTERED_OUT = "outside the filters"
 
 
@@ -53,11 +54,11 @@ class Selection:
     def outcome(self, name: str) -> Outcome:
         return self.cohort.outcomes[name].take(self.rows)
 
-    def groups(self, key: str | None, *, bands: int = 2) -> dict[str, Bools]:
+    def groups(self, key: str | None, *, bands: int = 2, unknown: bool = False) -> dict[str, Bools]:
         """The rarest of many levels are pooled. A group too small to be shown is left out."""
         if key is None:
             return {"All patients": np.ones(len(self), bool)}
-        groups = self.column(key).groups(bands=bands)
+        groups = self.column(key).groups(bands=bands, unknown=unknown)
         if len(groups) > MOST_GROUPS:
             rare = sorted(groups, key=lambda label: -groups[label].sum())[MOST_GROUPS - 1 :]
             groups[f"{len(rare)} others"] = np.any([groups.pop(label) for label in rare], axis=0)
@@ -82,9 +83,13 @@ def select(person: Person, name: str, filters: Sequence[Filter] = ()) -> Selecti
     described = characteristics(cohort)
     rows = _passing(described, filters, len(cohort))
     smallest = 1 if may_see_rows(person) else SMALLEST_GROUP
-    if filters and len(rows) < smallest:
-        few = "No patient passes" if smallest == 1 else f"Fewer than {smallest} patients pass"
-        raise InputError(f"{few} these filters. Widen or remove one.")
+    if 0 < len(rows) < smallest:
+        raise InputError(
+            f"Fewer than {smallest} patients are chosen, so a summary would show their records. "
+            "Widen the filters, or ask a clinician or a modeller."
+        )
+    if filters and not len(rows):
+        raise InputError(_NO_ONE)
     return Selection(record, cohort, described, rows, smallest)
 
 
@@ -140,7 +145,7 @@ def save_selection(
     built = cohorts.load_built(person, source.label)
     rows = _passing(characteristics(built.cohort), filters, len(built.ids))
     if not len(rows):
-        raise InputError("No patient passes these filters. Widen or remove one.")
+        raise InputError(_NO_ONE)
     subset = replace(
         built,
         cohort=_without_empty_sites(built.cohort.take(rows)),

@@ -1,5 +1,7 @@
 """Cohorts: filter a cohort, and see it from every side. Only the open view is worked out."""
 
+from collections.abc import Callable
+
 import numpy as np
 import streamlit as st
 
@@ -28,7 +30,7 @@ def render(person: Person) -> None:
     selection = explore.select(person, record.label, filters) if filters else whole
     _show_counts(person, selection, filters)
 
-    tabs = {
+    tabs: dict[str, Callable[[], None]] = {
         "Distributions": lambda: views.distributions(selection),
         "Table 1": lambda: views.table_one(selection),
         "Survival": lambda: views.survival(selection),

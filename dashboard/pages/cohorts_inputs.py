@@ -81,7 +81,7 @@ def _titles(selection: Selection) -> dict[str, str]:
 def _ask_levels(key: str, one: Characteristic, state: str) -> Filter | None:
     codes: dict[str, float | None] = {one.show(code): code for code in np.unique(one.known)}
     if len(one.known) < len(one.values):
-        codes[one.unknown_label + " (blank)" * (one.unknown_label in codes)] = None
+        codes[one.show(np.nan)] = None
     labels = st.multiselect(
         for_markdown(one.title), codes, placeholder="Any", key=state, persist_state="session"
     )

@@ -24,7 +24,7 @@ from dashboard.widgets import download
 
 _FIRST_DISTRIBUTIONS, _MOST_DISTRIBUTIONS = 4, 12
 _TABLE_ONE_ON_SCREEN = 25
-_FIRST_CORRELATIONS, _MOST_CORRELATIONS = 20, 80
+_FIRST_CORRELATIONS, _MOST_CORRELATIONS = 20, 40
 _BANDS = {2: "Halves", 3: "Thirds", 4: "Quarters"}
 
 
@@ -34,7 +34,7 @@ def distributions(selection: Selection) -> None:
         first = main_keys(selection.described)[:_FIRST_DISTRIBUTIONS]
         keys = choose_columns(selection, "Show", "shown", default=first, most=_MOST_DISTRIBUTIONS)
     with right:
-        groups = _choose_groups(selection, "Colour by", "colour")
+        groups = _choose_groups(selection, "Colour by", "colour", unknown=True)
     found = [summaries.distribution(selection.column(key), groups) for key in keys]
     _show(selection, [cohort_figures.distribution_chart(one) for one in found])
 
@@ -132,7 +132,12 @@ def flow(person: Person, selection: Selection) -> None:
 
 
 def _choose_groups(
-    selection: Selection, label: str, name: str, *, default: str | None = None
+    selection: Selection,
+    label: str,
+    name: str,
+    *,
+    default: str | None = None,
+    unknown: bool = False,
 ) -> dict[str, Bools]:
     with st.container(horizontal=True):
         key = choose_column(selection, label, name, default=default, none="All patients together")
@@ -146,10 +151,11 @@ def _choose_groups(
                 persist_state="session",
                 width=130,
             )
-    groups = selection.groups(key, bands=bands)
+    groups = selection.groups(key, bands=bands, unknown=unknown)
     if hidden := len(selection) - sum(int(rows.sum()) for rows in groups.values()):
         least = selection.smallest_group
-        st.caption(f"Not shown: {counted(hidden, 'patient')} in groups of fewer than {least}.")
+        reasons = ["not known"] * (not unknown) + [f"smaller than {least}"] * (least > 1)
+        st.caption(f"Left out: {counted(hidden, 'patient')} whose group is {' or '.join(reasons)}.")
     return groups
 
 

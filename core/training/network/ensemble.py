@@ -112,7 +112,9 @@ class Trainer:
         work = kernel.Workspace(
             zero_rows(architecture.hidden, patients),
             zero_rows(2, patients),
-            *np.empty((3, len(signs)), np.float32),
+            gradient=np.empty_like(signs),
+            current=np.empty_like(signs),
+            step=np.empty_like(signs),
             history=np.empty((self._most_iterations + 1, 2), np.float32),
         )
         errors = np.empty((*weights.shape[:2], 2), np.float32)

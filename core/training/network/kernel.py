@@ -16,7 +16,7 @@ from core.training.network.lanes import WIDTH, clip, load, spread, store, total
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-RATE_UP, RATE_DOWN, MOMENTUM, STOP_RATIO = np.float32([1.04, 0.7, 0.9, 1.03])
+RATE_UP, RATE_DOWN, MOMENTUM, STOP_RATIO = map(np.float32, (1.04, 0.7, 0.9, 1.03))
 
 
 class Patients(NamedTuple):

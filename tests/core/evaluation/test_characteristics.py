@@ -8,7 +8,7 @@ from core.evaluation.characteristics import Characteristic, Filter, characterist
 
 def sizes(values, *, kind="number", levels=(), bands=2):
     one = Characteristic(Variable("x", "X", kind, levels=levels), np.array(values, float))
-    return {label: rows.sum() for label, rows in one.groups(bands=bands).items()}
+    return {label: rows.sum() for label, rows in one.groups(bands=bands, unknown=True).items()}
 
 
 def test_a_number_is_cut_where_its_labels_say():

@@ -49,10 +49,10 @@ def test_the_missing_map_shows_a_gap_but_no_single_patient():
 
 def test_correlations_are_spearmans():
     values = np.random.default_rng(0).normal(size=(3, 400)).cumsum(axis=0).round(1)
-    gappy = np.where(np.arange(400) % 5, values[2], np.nan)
+    gappy = np.where(values[0] > -0.5, values[2], np.nan)
 
     rho = correlations([*map(column, values), column(gappy), column([1] * 400)]).rho
 
     assert rho[:3, :3] == pytest.approx(spearmanr(values.T).statistic)
-    assert rho[0, 3] == pytest.approx(spearmanr(values[0], gappy, nan_policy="omit")[0], abs=0.002)
+    assert rho[0, 3] == pytest.approx(spearmanr(values[0], gappy, nan_policy="omit")[0])
     assert np.isnan(rho[4]).all()

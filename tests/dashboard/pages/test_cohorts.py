@@ -97,3 +97,12 @@ def test_a_cohort_with_no_outcome_or_site_can_be_browsed(open_page):
     assert list(shown["Table 1"].dataframe[0].value) == ["Characteristic", "All (n = 12)"]
     assert "times or dates" in shown["Survival"].info[0].value
     assert "trained on" in shown["Patient flow"].warning[0].value
+
+
+def test_table_one_by_outcome_does_not_test_those_whose_outcome_is_unknown(view):
+    app = view("Table 1", {"cohorts-lung@1-table-by": ":outcome:death"})
+    label = lung_cohort().cohort.outcomes["death"].follow_up.label
+    no, yes = (label == 0).sum(), (label == 1).sum()
+
+    assert list(app.dataframe[0].value)[2:] == [f"No (n = {no})", f"Yes (n = {yes})", "p"]
+    assert any(f"Left out: {150 - no - yes} patients" in caption.value for caption in app.caption)

@@ -8,7 +8,7 @@ from core.cohorts.outcome import CENSORED, EVENT, FollowUp
 from core.cohorts.variable import Level, Variable
 from core.evaluation.discrimination import auc
 from core.evaluation.weights import Truth
-from core.training.executor import Executor
+from core.training.executor import Executor, executing
 from core.training.network import protocol
 from core.training.network.study import Study
 from core.training.preparation import feature_labels
@@ -118,6 +118,11 @@ def test_a_resumed_run_gives_the_same_fit():
         small_fit()
     )
     assert notebook.done == pytest.approx(1)
+
+
+def test_two_workers_give_the_same_fit_as_one():
+    with executing(jobs=2, scheduler=None, journal=None) as executor:
+        assert archive.dump(protocol.run(small_task(), executor)) == archive.dump(small_fit())
 
 
 def test_patients_lost_early_are_tested_but_not_trained_on():
