@@ -41,11 +41,22 @@ def overview(session: Session, worklist: int) -> tuple[list[str], Sequence[Row[A
     return list(found.keys()), found.all()
 
 
-def holding(session: Session, patient: int) -> Sequence[Row[Any]]:
+def holding(session: Session, patient: int) -> Sequence[Row[int, int]]:
     """The worklists that a patient is on, newest first, each with the key of their entry."""
     query = select(WorklistEntry.worklist_id, WorklistEntry.id)
     query = query.where(WorklistEntry.patient_key == patient)
     return session.execute(query.order_by(WorklistEntry.worklist_id.desc())).all()
+
+
+def sharing_a_status(session: Session, status: str) -> Sequence[RowMapping]:
+    """All the entries of each patient who has this status on one worklist and not on another."""
+    has_it = WorklistEntry.status == status
+    split = select(WorklistEntry.patient_key).group_by(WorklistEntry.patient_key)
+    split = split.having(func.min(has_it) != func.max(has_it))
+    query = select(Patient.identifier.label("patient_id"), *_ENTRIES).join_from(
+        WorklistEntry, Patient
+    )
+    return session.execute(query.where(WorklistEntry.patient_key.in_(split))).mappings().all()
 
 
 def add_entries(session: Session, rows: Sequence[Mapping[str, Any]]) -> None:

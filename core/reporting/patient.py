@@ -72,6 +72,20 @@ def from_today(outlook: Outlook, risk: Risk) -> str:
     )
 
 
+def risk_rows(risks: list[Risk]) -> list[dict[str, str]]:
+    """Several outcomes side by side. A figure that no outcome has is left out."""
+    horizon = risks[0].endpoint.horizon_days
+    title = "Of 100 patients like this one" + (f", by {period(horizon)}" if horizon else "")
+    rows = []
+    for risk in risks:
+        row = {title: risk.endpoint.label.capitalize(), "How many": str(in_100(risk.risk))}
+        if not isnan(risk.low):
+            row["Likely range"] = f"{in_100(risk.low)} to {in_100(risk.high)}"
+        figures = {"From today, if clear": risk.from_today, "The average patient": risk.average}
+        rows.append(row | {name: str(in_100(v)) for name, v in figures.items() if not isnan(v)})
+    return rows
+
+
 def group_name(outlook: Outlook) -> str:
     return "High risk" if outlook.is_high else "Low risk"
 
@@ -84,7 +98,7 @@ def group_firmness(outlook: Outlook) -> list[str]:
         firm = outlook.agreement >= FIRM_AGREEMENT
         word = "Borderline" if not firm else "Not settled" if outlook.decisive else "Firm"
         lines.append(
-            f"{word}: when the model is rebuilt on other samples of patients, it gives this group "
+            f"{word}: rebuilt on other samples of patients, the model gives this group "
             f"{int(10 * outlook.agreement)} times in 10."
         )
     if outlook.decisive:
@@ -99,9 +113,9 @@ def group_firmness(outlook: Outlook) -> list[str]:
 
 def drivers(outlook: Outlook) -> list[str]:
     return [
-        f"{driver.label}: {driver.value} goes with a {'higher' if driver.change > 0 else 'lower'} "
-        f"risk (about {in_100(abs(driver.change))} {'more' if driver.change > 0 else 'fewer'} "
-        "in 100)"
+        f"{driver.label} ({driver.value}) goes with a {'higher' if driver.change > 0 else 'lower'} "
+        f"risk: about {in_100(abs(driver.change))} {'more' if driver.change > 0 else 'fewer'} "
+        "in 100"
         for driver in outlook.drivers
     ]
 
@@ -131,16 +145,15 @@ def shown(outlook: Outlook, *, survival: bool) -> list[Risk]:
 
 
 def letter(outlook: Outlook, *, model: str, survival: bool, override: str = "") -> str:
-    main = outlook.main
+    main, *others = shown(outlook, survival=survival)
     lines = [
         SIMULATED if outlook.simulated else "",
-        *map(sentence, shown(outlook, survival=survival)),
-        f"For {main.endpoint.label}, the average patient's risk is {_about(main.average)}."
-        if main.average > 0
-        else "",
+        sentence(main),
+        f"For the average patient it is {_about(main.average)}." if main.average > 0 else "",
         f"The model puts this patient in the {'high' if outlook.is_high else 'low'}-risk group.",
         override,
         from_today(outlook, main),
+        *map(sentence, others),
         *warnings(outlook, survival=survival),
         provenance(model),
     ]

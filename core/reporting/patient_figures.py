@@ -66,7 +66,9 @@ def risk_curves(risks: list[Risk], *, clear_days: float | None) -> go.Figure:
         line = {"color": style.GREY, "dash": "dot"}
         figure.add_shape(type="line", x0=today, x1=today, y0=0, y1=1, yref="paper", line=line)
         figure.add_annotation(x=today, y=1, yref="paper", text="Today", showarrow=False, xshift=22)
-    return figure.update_layout(showlegend=True, yaxis_range=[0, 100], xaxis_tick0=0)
+    top = min(100, max(50, 115 * max(risk.risk for risk in risks)))
+    step = 3 if risks[0].days[-1] < 1100 else 12
+    return figure.update_layout(showlegend=True, yaxis_range=[0, top], xaxis_dtick=step)
 
 
 def _shares(outlook: Outlook, survival: bool) -> list[_Share]:

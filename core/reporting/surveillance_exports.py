@@ -57,6 +57,8 @@ def workbook(snapshot: Snapshot) -> bytes:
     }
     for column in table.select_dtypes("datetime"):
         table[column] = table[column].dt.date
+    if snapshot.simulated:
+        table["Data"] = "Simulated"
     about = [
         *["Simulated data: not for clinical use."] * snapshot.simulated,
         f"{snapshot.worklist}, on {day_text(snapshot.today)}, under {snapshot.policy_label}.",
@@ -81,7 +83,7 @@ def meeting_list(snapshot: Snapshot) -> str:
     rows, table, counts = snapshot.rows, listing(snapshot.rows), count(snapshot.rows)
     for column in table.select_dtypes("datetime"):
         table[column] = ["" if pd.isna(day) else day_text(day) for day in table[column]]
-    table = table.astype(object).fillna("")
+    table = table.astype("string").fillna("")
     unscored = rows["active"] & rows["group"].isna()
     lists = {
         "Overdue": (rows["need"] == Need.OVERDUE, ["Next scan", "Days overdue", "Status", "Note"]),

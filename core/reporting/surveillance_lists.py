@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from core.models.scoring import SIMULATED
 from core.reporting import style
 from core.surveillance.differences import GROUP_WORDS, score_text
 from core.surveillance.entry import Entry
@@ -40,13 +41,18 @@ def listing(rows: pd.DataFrame) -> pd.DataFrame:
             "Group": [GROUP_WORDS[group] for group in rows["group"]],
             "Risk in 100": in_100s(rows["risk"]),
             "Status": rows["status"].map(str),
-            "Last scan": pd.to_datetime(rows["last_scan"]),
             "Flags": [", ".join(compress(flags, marked)) for marked in marks],
             "Note": rows["note"],
-            "About the score": rows["score_note"],
+            "Last scan": pd.to_datetime(rows["last_scan"]),
+            "About the score": rows["score_note"].map(score_remarks),
         },
         index=rows.index,
     )
+
+
+def score_remarks(note: str) -> str:
+    """A score's note, for a place that already says whether it is simulated."""
+    return note.removeprefix(SIMULATED).removeprefix(". ")
 
 
 def in_100s(risks: pd.Series) -> pd.Series:
@@ -96,7 +102,9 @@ def problems_table(preview: Preview) -> pd.DataFrame:
     rows = [
         (problem.line or None, problem.patient_id, problem.text) for problem in preview.problems
     ]
-    rows += [(None, entry.patient_id, entry.score_note) for entry in preview.unscored]
+    rows += [
+        (None, entry.patient_id, score_remarks(entry.score_note)) for entry in preview.unscored
+    ]
     return pd.DataFrame(rows, columns=["Row", "Id", "Problem"]).astype({"Row": "Int64"})
 
 

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from core.cohorts.outcome import Endpoint
 from core.reporting import style
-from core.reporting.blocks import Chart, Metric, Metrics, Section, Table, Text
+from core.reporting.blocks import Block, Chart, Metric, Metrics, Section, Table, Text
 from core.reporting.patient import period
 from core.surveillance.outlook import in_100
 from core.surveillance.policy import Policy
@@ -53,20 +53,30 @@ def workload_section(trade: TradeOff, threshold: float, setting: Setting) -> Sec
         ways[_STAGE] = trade.by_stage.costing(chosen.scans)
     rows = ways | {"Low-risk schedule for everyone": trade.all_alike.at(0)}
     table = pd.DataFrame(_row(name, way, setting) for name, way in rows.items())
-    table_block = Table("Other ways to spend the same scans", table)
-    if not setting.has_wait:
-        return Section("", [_figures(trade, chosen, setting), table_block])
-    chart = Chart("More scans, a shorter wait", _frontier_figure(trade, chosen, setting))
-    return Section("", [_figures(trade, chosen, setting), _finding(ways), table_block, chart])
+    caption = "The last row, for reference, is without any extra scans."
+    blocks: list[Block] = [_figures(trade, chosen, setting)]
+    if setting.has_wait:
+        blocks.append(_finding(ways))
+    return Section("", [*blocks, Table("Other ways to spend the same scans", table, caption)])
 
 
-def assumptions(trade: TradeOff, setting: Setting) -> Text:
+def basis_section(trade: TradeOff, threshold: float, setting: Setting) -> Section:
+    blocks: list[Block] = [_assumptions(trade, setting)]
+    if setting.has_wait:
+        figure = _frontier_figure(trade, trade.at(threshold), setting)
+        blocks.insert(0, Chart("More scans, a shorter wait", figure))
+    return Section("", blocks)
+
+
+def _assumptions(trade: TradeOff, setting: Setting) -> Text:
     points = [
         f"Future patients are like the {trade.patients:,} here, each scored by a fit that had not "
         "seen them. The figures are estimates, and small differences may be chance.",
         f"{setting.patients_a_year:,} patients start follow-up each year, and the service has run "
         "long enough for the yearly number of scans to settle.",
         "Everyone attends on the day.",
+        '"The same schedule" lies between the two groups\' schedules. "By stage alone" gives the '
+        "high-risk schedule to the worst stages until the scans are spent.",
     ]
     if setting.sought.horizon_days is None:
         points.append("The outcome has no dates, so everyone is counted for every scan.")
@@ -142,7 +152,7 @@ def _row(name: str, way: Workload, setting: Setting) -> dict[str, str]:
 
 
 def _frontier_figure(trade: TradeOff, chosen: Workload, setting: Setting) -> go.Figure:
-    figure = style.figure("CT scans a year", "Days to the next scan, on average", height=320)
+    figure = style.figure("CT scans a year", "Wait, in days", height=320)
     curves = [
         (_MODEL, trade.by_model, style.BLUE, "solid"),
         (_STAGE, trade.by_stage, style.ORANGE, "dash"),

@@ -79,6 +79,13 @@ def rescore(
     return scored
 
 
+def dates_agree(row: SheetRow | Entry, entry: Entry) -> bool:
+    """Whether two records share a date of birth or of treatment, and differ in none."""
+    pairs = [(getattr(row, name), getattr(entry, name)) for name in _DATES]
+    compared = [ours == theirs for ours, theirs in pairs if ours and theirs]
+    return bool(compared) and all(compared)
+
+
 def _rows_by_patient(
     sheet: Sheet, known: dict[str, Entry]
 ) -> tuple[dict[str, list[SheetRow]], list[Problem]]:
@@ -96,7 +103,7 @@ def _rows_by_patient(
             rows[row.patient_id].append(row)
         elif like is None:
             rows[spelling.setdefault(key, row.patient_id)].append(row)
-        elif _dates_agree(row, known[like]):
+        elif dates_agree(row, known[like]):
             rows[like].append(row)
         else:
             text = (
@@ -107,24 +114,20 @@ def _rows_by_patient(
     return rows, set_aside
 
 
-def _dates_agree(row: SheetRow, entry: Entry) -> bool:
-    pairs = [(getattr(row, name), getattr(entry, name)) for name in _DATES]
-    compared = [ours == theirs for ours, theirs in pairs if ours and theirs]
-    return bool(compared) and all(compared)
-
-
 def _as_one(rows: list[SheetRow]) -> SheetRow:
     """Scans add up and the gravest status counts. Rows that disagree on an input are not scored."""
     if len(rows) == 1:
         return rows[0]
-    said = {name: value for row in rows for name, value in vars(row).items() if value}
+    said = vars(rows[0]) | {
+        name: value for row in rows for name, value in vars(row).items() if value
+    }
     inputs = {name: value for row in rows for name, value in row.inputs.items()}
     if any(row.inputs.items() - inputs.items() for row in rows):
         said["refusal"] = "Not scored: the sheet has rows with this id that disagree"
     statuses = [row.status for row in rows]
     said["status"] = next((status for status in CLOSED if status in statuses), said.get("status"))
     scans = tuple(day for row in rows for day in row.scans)
-    return SheetRow(**said | {"line": rows[0].line, "inputs": inputs, "scans": scans})
+    return replace(SheetRow(**said), line=rows[0].line, inputs=inputs, scans=scans)
 
 
 def _updated(entry: Entry, row: SheetRow, policy: Policy) -> Entry:

@@ -21,7 +21,7 @@ class Schedule:
 
     @property
     def days(self) -> Floats:
-        return np.round(np.array(self.months) * DAYS_A_MONTH)
+        return np.array([round(month * DAYS_A_MONTH) for month in self.months], float)
 
     @property
     def written(self) -> str:

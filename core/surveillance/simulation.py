@@ -44,8 +44,8 @@ def simulated_sheets(
     status = rng.choice(list(_STATUSES), patients, p=list(_STATUSES.values())).astype(object)
     status[behind] = rng.choice(["", Status.BOOKED, Status.DID_NOT_ATTEND], behind.sum())
     sheet["status"] = np.where(clear, status, "")
-    sheet["discharge_date"] = np.where(sheet["status"] == Status.DISCHARGED, today, "")
-    sheet["transfer_date"] = np.where(sheet["status"] == Status.TRANSFERRED, today, "")
+    sheet["discharge_date"] = np.where(sheet["status"] == Status.DISCHARGED, str(today), "")
+    sheet["transfer_date"] = np.where(sheet["status"] == Status.TRANSFERRED, str(today), "")
 
     inputs = [variable.name for variable in model.inputs if variable.name in sheet]
     thin, left_out = np.split(rng.permutation(np.flatnonzero(clear))[:7], [4])

@@ -51,15 +51,15 @@ class Case:
 
 @dataclass(frozen=True)
 class Lookup:
-    known: bool
+    identifier: str | None  # as stored; None if no worklist or cohort has it
     cases: tuple[Case, ...]  # the worklist's model first, then the cohort's own
 
 
 def look_up(person: Person, identifier: str) -> Lookup:
     """At most one case for each thing that is predicted."""
     require(person, "clinic")
-    in_cohorts = find_patient(person, identifier)
-    on_lists = _worklist_cases(person, identifier.strip())
+    identifier = _as_stored(identifier.strip())
+    in_cohorts, on_lists = find_patient(person, identifier), _worklist_cases(person, identifier)
     cases = [case for case in on_lists if case.record.status != "retired"]
     covered = {_purpose(case.record) for case in cases}
     for found in in_cohorts:
@@ -69,7 +69,7 @@ def look_up(person: Person, identifier: str) -> Lookup:
                 cases.append(
                     _cohort_case(found, record, load_model(person, record.label), on_lists)
                 )
-    return Lookup(bool(in_cohorts or on_lists), tuple(cases))
+    return Lookup(identifier if in_cohorts or on_lists else None, tuple(cases))
 
 
 def form_models(person: Person) -> list[ModelRecord]:
@@ -115,6 +115,13 @@ def log_printout(person: Person, case: Case) -> None:
     audit.record_alone(
         person, "exported patient's risk", case.record.label, patient=case.patient_key
     )
+
+
+def _as_stored(identifier: str) -> str:
+    """An id may be typed in the other case."""
+    with reading() as session:
+        spellings = (identifier, identifier.upper(), identifier.lower())
+        return next((text for text in spellings if patients.key_of(session, text)), identifier)
 
 
 def _as_cell(answer: str | float | None) -> str:

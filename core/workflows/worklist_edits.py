@@ -5,10 +5,11 @@ from datetime import date, datetime
 
 from core.errors import InputError
 from core.surveillance.differences import differences
-from core.surveillance.entry import Edit, Entry, edited
+from core.surveillance.entry import Edit, Entry, Status, edited
 from core.workflows import audit
 from core.workflows.access import Person, require
 from core.workflows.registry import reading, writing
+from core.workflows.worklist_deaths import share_deaths
 from core.workflows.worklist_rows import history_rows, to_entry, to_row
 from core.workflows.worklists import worklist_record
 from db import worklists
@@ -95,6 +96,8 @@ def save_edit(person: Person, seen: EntryRecord, edit: Edit) -> EntryRecord:
         worklists.update_entries(session, [to_row(after, id=seen.key, version=version)])
         history = history_rows(found, person, "by hand", now(), entry_id=seen.key, version=version)
         worklists.add_changes(session, history)
+        if before.status != after.status == Status.DIED:
+            share_deaths(session, person, [after.patient_id])
         action = "edited patient" if after.override == before.override else "overrode risk group"
         audit.record(session, person, action, seen.worklist, patient=current.patient_key)
         return entry_record(person, seen.worklist, seen.key)

@@ -9,6 +9,7 @@ from core.files import File
 from core.models.cohort_values import model_inputs
 from core.models.model import Model
 from core.surveillance.cohort_sheet import cohort_sheet
+from core.surveillance.entry import Status
 from core.surveillance.preview import Preview, preview
 from core.surveillance.sheet import Sheet
 from core.surveillance.sheet_layout import Layout
@@ -19,6 +20,7 @@ from core.workflows.cohorts import load_patients
 from core.workflows.models import load_model
 from core.workflows.policies import PolicyRecord, policy_record
 from core.workflows.registry import Session, reading, writing
+from core.workflows.worklist_deaths import share_deaths
 from core.workflows.worklist_rows import history_rows, to_entry, to_row
 from core.workflows.worklists import WorklistRecord, list_worklists, worklist_record
 from db import patients, worklists
@@ -190,6 +192,9 @@ def _store_entries(session: Session, person: Person, plan: Plan, worklist: int) 
             changes, person, plan.source, plan.at, entry_id=key, version=version
         )
     worklists.add_changes(session, history)
+    pairs = zip(found.before, found.after, strict=False)
+    died = [after for before, after in pairs if before.status != after.status == Status.DIED]
+    share_deaths(session, person, {entry.patient_id for entry in (*died, *found.new)})
 
 
 def _usable_policy(person: Person, name: str) -> PolicyRecord:

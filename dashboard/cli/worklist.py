@@ -167,7 +167,7 @@ def _finish(plan: "Plan", *, dry_run: bool, made_up: bool, as_json: bool) -> Non
     if dry_run:
         for table in filter(len, [changes_table(found), problems_table(found)]):
             show("")
-            show_table(list(table), table.astype(object).fillna("").to_numpy().tolist())
+            show_table(list(table), table.astype("string").fillna("").to_numpy().tolist())
         say("Nothing was applied.")
     elif found.problems or found.unscored:
         say("To list the problems and those not scored, run it again with --dry-run.")

@@ -56,7 +56,7 @@ def render(person: Person) -> None:
     forget()
     st.caption("Type the id of a patient on a worklist or in a cohort, or use the blank form.")
     if all(record.simulated for record in records):
-        st.caption("To try it, open the Worklist and choose one of the simulated patients.")
+        st.caption("To try it with a simulated patient, type DEMO-0001.")
         mention_candidates(person)
 
 
@@ -67,7 +67,7 @@ def _show_lookup(person: Person, identifier: str, bar: DeltaGenerator) -> None:
         forget()
         state[FOUND] = identifier, look_up(person, identifier)
     found: Lookup = state[FOUND][1]
-    if not found.known:
+    if found.identifier is None:
         st.info(
             "No worklist or cohort has this id. Check its leading zeros, or use the blank form."
         )
@@ -85,7 +85,7 @@ def _show_lookup(person: Person, identifier: str, bar: DeltaGenerator) -> None:
                 key=f"patient-case-{visit()}",
                 label_visibility="collapsed",
             )
-        show_case(person, found.cases[place], identifier, visit=f"{visit()}-{place}")
+        show_case(person, found.cases[place], found.identifier, visit=f"{visit()}-{place}")
 
 
 def _topic(case: Case) -> str:

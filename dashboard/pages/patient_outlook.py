@@ -1,6 +1,7 @@
 """One patient's outlook on the screen, which the patient may be able to see."""
 
 from datetime import date
+from functools import partial
 
 import streamlit as st
 
@@ -26,8 +27,10 @@ def show_case(person: Person, case: Case, identifier: str, *, visit: str) -> Non
         clear_days = round(state[months_key] * DAYS_A_MONTH)
     found = outlook(case.model, case.inputs, policy=case.policy, clear_days=clear_days)
     who = _who(case, identifier)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"**{for_markdown(who or 'Patient on the form')}**", width="content")
+    with (top := st.container(horizontal=True, vertical_alignment="center")):
+        if who:
+            st.markdown(f"**{for_markdown(who)}**", width="content")
+        st.caption(for_markdown(f"From {case.source}"), width="content")
         simulated_badge(case.record.simulated)
         st.space("stretch")
         if isinstance(found, Outlook):
@@ -46,12 +49,18 @@ def show_case(person: Person, case: Case, identifier: str, *, visit: str) -> Non
             label = "For the risk from today: months clear since treatment began"
             st.number_input(label, 0, 240, None, key=months_key, width=400)
         _show_detail(found, case, survival=survival)
-        _show_take_away(person, found, case, who, survival=survival)
+        st.markdown("**Text for a letter**")
+        model, override = case.record.label, _override(case)
+        letter = words.letter(found, model=model, survival=survival, override=override)
+        st.code(letter, language=None, wrap_lines=True)
+        with top:
+            page = partial(_printout, person, found, case, who, survival=survival)
+            download("Printout", page, f"{'simulated-' * found.simulated}risk.html")
     with st.expander("The values used"):
         values = zip(case.model.inputs, case.inputs.values[0], strict=True)
         rows = [{"Input": v.label, "Value": v.show(value), "Unit": v.unit} for v, value in values]
         st.dataframe(rows, hide_index=True, width=560)
-    st.caption(for_markdown(f"From {case.source}, with the model {case.record.label}."))
+    st.caption(for_markdown(f"Model: {case.record.label}"))
 
 
 def _show_sentences(found: Outlook, case: Case, *, survival: bool) -> None:
@@ -66,13 +75,12 @@ def _show_sentences(found: Outlook, case: Case, *, survival: bool) -> None:
     for warning in (*words.warnings(found, survival=survival), *found.problems):
         st.warning(for_markdown(warning), icon=":material/warning:")
     with st.container(gap=None):
-        st.markdown(f"#### {for_markdown(words.sentence(main))}", anchors=False)
+        st.markdown(f"### {for_markdown(words.sentence(main))}", anchors=False)
         st.markdown(for_markdown(words.comparison(main)))
     if today and not found.expired:
         st.markdown(f"**{today}**")
-    for risk in others:
-        later = "" if found.expired else words.from_today(found, risk)
-        st.markdown(for_markdown(f"{words.sentence(risk)} {later}"))
+    if others:
+        st.dataframe(words.risk_rows([main, *others]), hide_index=True, placeholder="")
 
 
 def _show_detail(found: Outlook, case: Case, *, survival: bool) -> None:
@@ -83,10 +91,10 @@ def _show_detail(found: Outlook, case: Case, *, survival: bool) -> None:
         st.image(icon_array(found, survival=survival, ink=ink), alt=words.sentence(found.main))
     with right:
         colour, icon = ("orange", "arrow_upward") if found.is_high else ("blue", "arrow_downward")
-        st.markdown(f"##### :{colour}[:material/{icon}: {words.group_name(found)}]", anchors=False)
+        st.markdown(f"### :{colour}[:material/{icon}: {words.group_name(found)}]", anchors=False)
         if override := _override(case):
             st.info(for_markdown(override))
-        st.markdown(for_markdown(" ".join(words.group_firmness(found))))
+        st.markdown("  \n".join(map(for_markdown, words.group_firmness(found))))
         if found.drivers:
             points = "".join(f"\n- {for_markdown(driver)}" for driver in words.drivers(found))
             st.markdown(f"**What goes with this risk**{points}")
@@ -97,26 +105,12 @@ def _show_detail(found: Outlook, case: Case, *, survival: bool) -> None:
         chart(risk_curves(timed, clear_days=found.clear_days), key="patient-curve", name="risk")
 
 
-def _show_take_away(
-    person: Person, found: Outlook, case: Case, who: str, *, survival: bool
-) -> None:
+def _printout(person: Person, found: Outlook, case: Case, who: str, *, survival: bool) -> str:
+    log_printout(person, case)
     model, override = case.record.label, _override(case)
-
-    def page() -> str:
-        log_printout(person, case)
-        return printout(
-            found,
-            patient=who,
-            today=date.today(),
-            model=model,
-            survival=survival,
-            override=override,
-        )
-
-    st.markdown("**Text for a letter**")
-    letter = words.letter(found, model=model, survival=survival, override=override)
-    st.code(letter, language=None, wrap_lines=True)
-    download("One-page printout", page, f"{'simulated-' * found.simulated}risk.html")
+    return printout(
+        found, patient=who, today=date.today(), model=model, survival=survival, override=override
+    )
 
 
 def _who(case: Case, identifier: str) -> str:

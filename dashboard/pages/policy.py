@@ -6,9 +6,13 @@ from dataclasses import replace
 import streamlit as st
 
 from core.models.model import Head
-from core.reporting.blocks import Section
 from core.reporting.patient import happens
-from core.reporting.surveillance_policy import Setting, assumptions, workload_section
+from core.reporting.surveillance_policy import (
+    Setting,
+    basis_section,
+    policy_lines,
+    workload_section,
+)
 from core.surveillance.outlook import in_100
 from core.surveillance.policy import Policy, grouping_head
 from core.surveillance.workload import TradeOff, trade_off
@@ -23,7 +27,7 @@ from dashboard.sections import show
 from dashboard.widgets import heading, notify, problems, simulated_badge
 
 _TAB, _DESIGN, _SAVED = "policy-tab", "Design a policy", "Saved policies"
-_BALANCE, _CATCH, _SCANS, _RISK = "Best balance", "Share to catch", "Scans a year", "Risk"
+_BALANCE, _CATCH, _SCANS, _RISK = "Best balance", "Cases to catch", "Scans a year", "Risk"
 
 
 def render(person: Person) -> None:
@@ -56,7 +60,7 @@ def _design(person: Person, records: list[ModelRecord]) -> None:
     ]
     model = load_model(person, record.label)
     sought = grouping_head(model)
-    with st.expander("Schedules, and the outcome that sets the group"):
+    with st.expander("Change the scan schedules, or the outcome that sets the group"):
         heads = {head.endpoint.label.capitalize(): head for head in (sought, *model.heads)}
         head = heads[st.selectbox("Group by the risk of", list(heads), width=320)]
         base = choose_schedules(Policy(record.label, head.endpoint.name, head.threshold))
@@ -83,15 +87,12 @@ def _design(person: Person, records: list[ModelRecord]) -> None:
     setting = Setting(patients, sought.endpoint)
     trade = trade_off(local.evidence, base.high, base.low, also=head.threshold)
     threshold = _choose_threshold(trade, head, setting, key)
-    rule = f"High risk: {in_100(threshold)} or more in 100 such patients {happens(head.endpoint)}."
-    months = f"They are scanned at months {base.high.written}; the rest at {base.low.written}."
-    st.markdown(f"**{for_markdown(rule)}** {months}")
-    sections = [
-        workload_section(trade, threshold, setting),
-        Section("", [assumptions(trade, setting)]),
-    ]
-    show(sections, key="policy", simulated=record.simulated)
+    rule = f"High risk starts at {in_100(threshold)} in 100"
+    meaning = f"the chance that a patient will {happens(head.endpoint)}"
+    st.markdown(f"**{rule}**, as {for_markdown(meaning)}.")
+    show([workload_section(trade, threshold, setting)], key="policy", simulated=record.simulated)
     _save(person, replace(base, threshold=threshold))
+    show([basis_section(trade, threshold, setting)], key="basis", simulated=record.simulated)
 
 
 def _choose_threshold(trade: TradeOff, head: Head, setting: Setting, key: str) -> float:
@@ -134,6 +135,7 @@ def _save(person: Person, policy: Policy) -> None:
     with st.form("policy-save"), problems():
         row = st.container(horizontal=True, vertical_alignment="bottom")
         name = row.text_input("Name of the policy", placeholder="Lung follow-up", width=320)
+        st.caption("  \n".join(map(for_markdown, policy_lines(policy))))
         st.caption("A name that is in use gets a new version. The owner approves it before use.")
         if row.form_submit_button("Save the policy", type="primary"):
             notify(f"Saved {save_policy(person, name, policy).label}.")

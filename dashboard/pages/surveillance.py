@@ -6,7 +6,7 @@ import streamlit as st
 from core.cohorts.reading import FILE_TYPES
 from core.files import File
 from core.reporting.patient import happens
-from core.reporting.surveillance_lists import in_100s
+from core.reporting.surveillance_lists import in_100s, score_remarks
 from core.spreadsheets import to_csv, to_workbook
 from core.surveillance.outlook import in_100
 from core.surveillance.policy import grouping_head
@@ -35,10 +35,10 @@ def render(person: Person) -> None:
         return
     if "surveillance-way" not in st.session_state:
         st.session_state.pop(_SCORED, None)
-    way = st.segmented_control(
+    first, left, right = st.columns([2, 5, 4])
+    way = first.segmented_control(
         "Patients from", [_COHORT, _FILE], default=_COHORT, required=True, key="surveillance-way"
     )
-    left, right = st.columns(2)
     source: File | str | None
     with left:
         if way == _FILE:
@@ -53,13 +53,14 @@ def render(person: Person) -> None:
         return
     with right:
         record = st.selectbox("Model", records, format_func=lambda record: record.label)
-        simulated_badge(record.simulated)
+    simulated_badge(record.simulated)
     if record.simulated and way == _FILE:
         mention_candidates(person)
         if not st.checkbox("The patients in this file are made up"):
             st.caption("The demo's model is not for real patients.")
             return
-    if source:
+    is_done = st.session_state.get(_SCORED, (None,))[0] == (record.stamp, source)
+    if source and (way == _FILE or is_done or st.button("Score this cohort", type="primary")):
         _show_scores(person, record, source)
 
 
@@ -103,7 +104,7 @@ def _show_scores(person: Person, record: ModelRecord, source: File | str) -> Non
             "Id": scores["id"],
             "Group": group,
             "Risk in 100": in_100s(scores["risk"]),
-            "Note": scores["note"],
+            "Note": scores["note"].map(score_remarks),
         }
     )
     table = table.iloc[(-scores["risk"].fillna(-1)).argsort(kind="stable")]
@@ -122,6 +123,7 @@ def _scores(person: Person, record: ModelRecord, source: File | str, outcome: st
         else:
             scores = score_cohort(person, record.label, source, outcome=outcome)
         state[_SCORED] = (record.stamp, source), scores
+        st.rerun()
     return state[_SCORED][1]
 
 

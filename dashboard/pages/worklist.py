@@ -1,8 +1,10 @@
 """The weekly review of the patients on follow-up."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
-from core.reporting.blocks import Chart, Section, Table, Text
+from core.reporting.blocks import Block, Chart, Section, Table, Text
 from core.reporting.surveillance_lists import demand_figure, demand_table
 from core.surveillance.recall import monthly_demand
 from core.text import for_markdown
@@ -26,7 +28,7 @@ def render(person: Person) -> None:
         return
     record = pick_worklist(records)
     _warn_about_model(person, record)
-    views = {
+    views: dict[str, Callable[[Person, WorklistRecord], None]] = {
         "Review": show_review,
         "This week's sheet": show_sheet,
         "CT demand": _show_demand,
@@ -61,7 +63,7 @@ def _show_demand(person: Person, record: WorklistRecord) -> None:
         "For today's patients, if all stay clear. Those who join later will add to the later "
         "months. This month counts from today, with one scan for each overdue patient."
     )
-    blocks = [
+    blocks: list[Block] = [
         Text(f"About {total:,} CT scans over these 12 months."),
         Chart("CT scans by month", demand_figure(demand), note),
         Table("Scans by month", demand_table(demand)),

@@ -6,6 +6,7 @@ from uuid import uuid4
 
 import streamlit as st
 
+from core.reporting.surveillance_lists import score_remarks
 from core.surveillance.differences import day_text, score_text
 from core.surveillance.entry import CLOSED, Edit, Entry, Status
 from core.surveillance.policy import Policy, RiskGroup
@@ -56,8 +57,8 @@ def _dialog(person: Person, record: WorklistRecord) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(for_markdown(_standing(seen.entry, record.policy.policy)), width="content")
         simulated_badge(record.simulated)
-    if seen.entry.risk is None or seen.entry.input_problems:
-        st.caption(for_markdown(seen.entry.score_note))
+    if remarks := score_remarks(seen.entry.score_note):
+        st.caption(for_markdown(remarks))
     if opened.conflict:
         show_problem(opened.conflict)
     edit = _fields(opened)

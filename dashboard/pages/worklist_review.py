@@ -19,7 +19,8 @@ from dashboard.pages.worklist_editor import open_patient, show_editor
 from dashboard.widgets import download
 
 DAY = st.column_config.DateColumn(format="D MMM YYYY")
-_CLICK = "worklist-click"
+_CLICK, _SHOW = "worklist-click", "worklist-show"
+_COUNT_STYLE = "<style>.st-key-worklist-counts strong {display: block; font-size: 1.7rem}</style>"
 _FILTERS: dict[str, Callable[[pd.DataFrame], pd.Series]] = {
     "Everyone on follow-up": lambda rows: rows["active"],
     "Overdue": lambda rows: rows["need"] == Need.OVERDUE,
@@ -40,9 +41,7 @@ _GROUPS = {"Both groups": None, "High risk": "high", "Low risk": "low"}
 
 def show_review(person: Person, record: WorklistRecord) -> None:
     found = review(person, record.name)
-    counts = headline_counts(found.counts)
-    for place, (label, number) in zip(st.columns(len(counts)), counts.items(), strict=True):
-        place.metric(label, f"{number:,}")
+    _show_counts(headline_counts(found.counts))
     if found.counts.no_date:
         st.warning(
             f"No scan can fall due for {counted(found.counts.no_date, 'patient')} with no "
@@ -62,10 +61,27 @@ def show_review(person: Person, record: WorklistRecord) -> None:
     show_editor(person, record)
 
 
+def _show_counts(counts: dict[str, int]) -> None:
+    """Each count is a button that shows those patients. A second click shows everyone again."""
+    state = st.session_state
+    st.html(_COUNT_STYLE)
+    places = st.container(key="worklist-counts").columns(len(counts))
+    for place, (label, number) in zip(places, counts.items(), strict=True):
+        chosen = state.get(_SHOW) == label
+        place.button(
+            f"**{number:,}** {label}",
+            key=f"count-{label}",
+            on_click=state.update,
+            args=({_SHOW: next(iter(_FILTERS)) if chosen else label},),
+            type="primary" if chosen else "secondary",
+            width="stretch",
+        )
+
+
 def _filtered(found: Review) -> pd.DataFrame:
     """A search looks through everyone, so that a filter never hides the patient who is sought."""
     rows = found.rows
-    view = _filter("Show", list(_FILTERS), key="worklist-show", width=220)
+    view = _filter("Show", list(_FILTERS), key=_SHOW, width=220)
     group = _GROUPS[_filter("Group", list(_GROUPS), key="worklist-group", width=150)]
     sought = st.text_input(
         "Find",
@@ -104,7 +120,8 @@ def _show_list(person: Person, record: WorklistRecord, rows: pd.DataFrame) -> No
     table = listing(rows).reset_index(drop=True)
     unused = [] if rows["name"].any() else ["Name"]
     unused += [] if rows["born"].notna().any() else ["Date of birth"]
-    unused += [] if rows["risk"].isna().any() else ["About the score"]
+    unused += [name for name in ("Flags", "Note") if not table[name].any()]
+    unused += [] if rows["days_overdue"].notna().any() else ["Days overdue"]
     st.dataframe(
         table.drop(columns=unused),
         hide_index=True,
