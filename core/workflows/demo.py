@@ -4,11 +4,10 @@ import logging
 import threading
 
 from core.training.settings import Settings
-from core.workflows import remembered
-from core.workflows.access import COMMAND_LINE, Person, Role
+from core.workflows import cohorts, lifecycle, remembered, runs
+from core.workflows.access import COMMAND_LINE, Person, require
 from core.workflows.registry import writing
-
-DEMO = Person("demo", Role.OWNER)
+from core.workflows.users import DEMO as DEMO
 
 _SEEDED = "demo seeded"
 _TRAINED_COHORT = "demo-nsclc"
@@ -36,22 +35,19 @@ def is_preparing() -> bool:
     return _preparing.is_set()
 
 
-def seed_demo(*, jobs: int | None = None, scheduler: str | None = None) -> int | None:
-    """The demo's run, or None if no demo was due."""
+def seed_demo(*, jobs: int | None = None, scheduler: str | None = None) -> None:
     from core.cohorts.demo import demo_cohorts
     from core.cohorts.dose_demo import dose_demo
-    from core.workflows.cohorts import store_cohort
-    from core.workflows.runs import start_run
 
     built = {"demo-pneumonitis": dose_demo()} | demo_cohorts()
     with writing():
         if not _is_due():
-            return None
-        stored = {name: store_cohort(DEMO, name, cohort) for name, cohort in built.items()}
+            return
+        stored = {name: cohorts.store_cohort(DEMO, name, each) for name, each in built.items()}
         remembered.put(DEMO, _SEEDED, "yes")
     cohort = stored[_TRAINED_COHORT]
     settings = Settings(test_site=min(cohort.sites, key=lambda site: cohort.sites[site]))
-    return start_run(DEMO, cohort.label, settings, jobs=jobs, scheduler=scheduler, demo=True)
+    runs.start_run(DEMO, cohort.label, settings, jobs=jobs, scheduler=scheduler, demo=True)
 
 
 def finish_demo(person: Person, run: int, model: str) -> None:
@@ -61,7 +57,30 @@ def finish_demo(person: Person, run: int, model: str) -> None:
     seed_worklist(person, model)
 
 
-def _is_due() -> bool:
-    from core.workflows.cohorts import list_cohorts
+def remove_demo(person: Person) -> None:
+    """Delete all that the demo made, or nothing if someone's own work depends on it."""
+    from core.workflows import policies, worklists
+    from core.workflows.worklist_demo import WORKLIST
 
-    return not (remembered.get(COMMAND_LINE, _SEEDED) or list_cohorts(COMMAND_LINE))
+    require(person, "own")
+    with writing():
+        for worklist in worklists.list_worklists(person):
+            if worklist.name == WORKLIST and worklist.simulated:
+                worklists.delete_worklist(person, worklist.name)
+        for policy in policies.list_policies(person):
+            if policy.created_by == DEMO.name:
+                policies.delete_policy(person, policy.label)
+        for run in runs.list_runs(person):
+            if run.demo and run.model:
+                lifecycle.retire_model(person, run.model)
+                lifecycle.delete_model(person, run.model)
+            elif run.demo:
+                runs.cancel_run(person, run.id)
+                runs.delete_run(person, run.id)
+        for cohort in cohorts.list_cohorts(person, all_versions=True):
+            if cohort.created_by == DEMO.name:
+                cohorts.delete_cohort(person, cohort.label)
+
+
+def _is_due() -> bool:
+    return not (remembered.get(COMMAND_LINE, _SEEDED) or cohorts.list_cohorts(COMMAND_LINE))

@@ -16,6 +16,7 @@ from core.workflows.registry import Session, reading, writing
 from db import users
 
 FIRST_OWNER = Person("owner", Role.OWNER)
+DEMO = Person("demo", Role.OWNER)  # who made the demo; nobody can sign in as them
 SIGN_IN_LASTS = timedelta(hours=12)
 
 _MAX_NAME_LENGTH = 60
@@ -145,6 +146,6 @@ def _checked_name(given: str, role: Role) -> str:
     if not (0 < len(name) <= _MAX_NAME_LENGTH and name.isprintable()):
         raise InputError(f"Give the user a name of 1 to {_MAX_NAME_LENGTH} printable characters.")
     is_first_owner = name.casefold() == FIRST_OWNER.name
-    if name.casefold() == COMMAND_LINE.name or (is_first_owner and role != Role.OWNER):
+    if name.casefold() in (COMMAND_LINE.name, DEMO.name) or (is_first_owner and role != Role.OWNER):
         raise InputError(f'"{name}" has its own meaning in the audit log. Choose another name.')
     return FIRST_OWNER.name if is_first_owner else name

@@ -6,14 +6,14 @@ import streamlit as st
 
 from core.text import for_markdown
 from core.workflows import demo
-from core.workflows.access import Person
+from core.workflows.access import Person, may
 from core.workflows.cohorts import CohortRecord, list_cohorts
 from core.workflows.models import ModelRecord, list_models
 from core.workflows.runs import list_runs
 from dashboard.formats import counted
 from dashboard.navigation import link, may_open
 from dashboard.run_progress import show_progress
-from dashboard.widgets import heading
+from dashboard.widgets import confirmed, heading, notify, problems
 
 _LISTED = 4
 
@@ -72,6 +72,8 @@ def render(person: Person) -> None:
         _cohorts(cohorts)
     with right.card("Models", caption=_newest(len(models))):
         _models(models)
+    if may(person, "own") and any(cohort.created_by == demo.DEMO.name for cohort in cohorts):
+        _offer_removal(person)
 
 
 @st.fragment(run_every=0.5)
@@ -79,6 +81,15 @@ def _wait_for_demo() -> None:
     if not demo.is_preparing():
         st.rerun()
     st.info("Preparing the demo cohorts. A demo run will start here in a moment.")
+
+
+def _offer_removal(person: Person) -> None:
+    loss = "Its cohorts, run, model, policy and worklist will be deleted, and will not come back."
+    with problems():
+        if confirmed("Remove the demo", loss, key="remove-demo", icon=":material/delete:"):
+            demo.remove_demo(person)
+            notify("Removed the demo.")
+            st.rerun()
 
 
 def _cohorts(records: list[CohortRecord]) -> None:

@@ -32,7 +32,8 @@ def actions(person: Person, record: ModelRecord) -> None:
 
 def _lifecycle(person: Person, record: ModelRecord) -> None:
     if record.status != "approved" and not record.emptied:
-        effect = f"Clinicians will be able to use it on patients. {record.caution}"
+        whom = "simulated patients only" if record.simulated else "patients"
+        effect = f"Clinicians will be able to use it on {whom}. {record.caution}"
         _change(person, record, "Approve", effect, approve_model)
     if record.status != "retired":
         effect = "It will no longer score patients. Its record and its past scores stay."

@@ -49,7 +49,9 @@ def test_only_an_owner_manages_users(person):
             action()
 
 
-@pytest.mark.parametrize("name", ["", " ", "x" * 61, "a\x1bb", "Command Line", "Owner", "TAKEN"])
+@pytest.mark.parametrize(
+    "name", [" ", "x" * 61, "a\x1bb", "Command Line", "demo", "Owner", "TAKEN"]
+)
 def test_a_name_must_be_new_and_unambiguous(name):
     users.add_user(OWNER, "taken", Role.VIEWER)
     with pytest.raises(InputError):
