@@ -49,7 +49,7 @@ def fill_dose(
         for source in reversed(sources):
             rows = np.flatnonzero(source.known)
             measured = measure(list(metrics.values()), source, fractions)[rows]
-            values[np.ix_(rows, list(metrics))] = measured
+            values[rows[:, None], list(metrics)] = measured
             for row in rows[np.isnan(measured).any(axis=1)].tolist():
                 refusals.setdefault(row, NEEDS_FRACTIONS)
     return replace(inputs, values=values, notes=notes, refusals=refusals)

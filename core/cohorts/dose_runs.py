@@ -12,6 +12,7 @@ from core.dose.curve import CurveSet
 _FEWEST_COLUMNS = 15
 _WIDEST_STEP_GY = 2.5  # wider steps bias the mean dose of a lung by more than about 0.2 Gy
 _WIDEST_GAP_GY = 5.0
+_MOST_SLIPS = 2  # impossible cells that are bridged like blanks
 _SMALL_RISE = 10.0  # percentage points
 _SMALL_TAIL = 5.0  # percent
 
@@ -46,11 +47,13 @@ class Run:
             dose_gy = np.append(0.0, dose_gy)
             whole = np.where(np.isnan(percent).all(axis=1), np.nan, 100.0)
             percent = np.column_stack([whole, percent])
+        outside = (percent < 0) | (percent > 100.5)
+        percent[outside] = np.nan
         blank = np.isnan(percent)
         for row in np.flatnonzero(blank.any(axis=1) & ~blank.all(axis=1)):
             percent[row] = _bridged(dose_gy, percent[row])
         rise = _largest_rise(percent)
-        impossible = ((percent < 0) | (percent > 100.5)).any(axis=1) | (percent[:, 0] < 99.5)
+        impossible = (outside.sum(axis=1) > _MOST_SLIPS) | (percent[:, 0] < 99.5)
         gappy = np.isnan(percent).any(axis=1) & ~blank.all(axis=1)
         percent = np.minimum.accumulate(percent.clip(0, 100), axis=1)
         notes: dict[int, str] = {}
@@ -61,8 +64,8 @@ class Run:
             ),
             (rise > 0.5, "rise with dose, which a DVH cannot; the rise was levelled"),
             (rise > _SMALL_RISE, "rise steeply with dose, so they were not used"),
-            (impossible, "are not percentages of the organ, so they were not used"),
             (gappy, "have too many blanks, so they were not used"),
+            (impossible, "are not percentages of the organ, so they were not used"),
         ]:
             note = f"The {self.organ} V-columns {text}."
             notes |= dict.fromkeys(np.flatnonzero(rows).tolist(), note)

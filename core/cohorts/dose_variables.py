@@ -17,6 +17,8 @@ from core.dose.metric import DoseMetric, measure, paper_metrics
 from core.dose.organs import HEART, LUNG
 from core.errors import InputError
 
+_RAW = " (file)"  # marks a column whose name a dose variable has taken
+
 
 @dataclass(frozen=True)
 class DoseNote:
@@ -47,7 +49,7 @@ def add_dose(
             "2 Gy equivalents need each patient's number of fractions, which this cohort lacks. "
             "Import it with a fractions column, or keep physical dose."
         )
-    columns = {run.organ: run.columns for run, _ in runs}
+    columns = {r.organ: tuple(name.removesuffix(_RAW) for name in r.columns) for r, _ in runs}
     added, blocks = [], []
     for organ, organ_curves in curves.items():
         metrics = paper_metrics(organ, alpha_beta_gy=alpha_beta_gy)
@@ -88,7 +90,10 @@ def _read_runs(cohort: Cohort) -> list[tuple[Run, RunCurves]]:
     index = {v.name: i for i, v in enumerate(cohort.variables) if v.kind == "number" and not v.dose}
     found = []
     for run in find_runs(index):
-        percent = cohort.values[:, [index[name] for name in run.columns]]
+        places = [index[name] for name in run.columns]
+        if all(cohort.variables[i].left_out not in ("", _restates(run.organ)) for i in places):
+            continue  # the spec keeps all of its columns out
+        percent = cohort.values[:, places]
         if run.holds_curves(percent) and not _starts_at_volume(cohort, run, percent[:, 0]):
             read = run.read(percent)
             if _agrees_with_mean(cohort, run.organ, read.curves):
@@ -129,14 +134,18 @@ def _own_columns(
             unit = variable.unit or _lung_unit(variable.name, cohort.values[:, index])
             variable = replace(variable, meaning="organ_dose", unit=unit)
         if variable.name in taken:
-            variable = replace(variable, name=f"{variable.name} (file)")
+            variable = replace(variable, name=variable.name + _RAW)
         column = parse_dose_column(own[index].name)
         if column and column.organ in curves:
             lost = ~np.isnan(cohort.values[:, index]) & ~curves[column.organ].known
             if lost.mean() <= 0.1 or own[index].name in taken:
-                variable = replace(variable, left_out=f"It restates the {column.organ} DVH.")
+                variable = replace(variable, left_out=_restates(column.organ))
         own[index] = variable
     return own
+
+
+def _restates(organ: str) -> str:
+    return f"It restates the {organ} DVH"
 
 
 def _lung_unit(name: str, values: Floats) -> str:

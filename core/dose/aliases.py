@@ -28,7 +28,7 @@ def candidates(plan: Plan, organ: str, aliases: Sequence[Alias]) -> list[Region]
 
 def learn(aliases: Sequence[Alias], organ: str, region: Region, plan: Plan) -> tuple[Alias, ...]:
     """The aliases after the user chose this region of this plan. It overrules earlier choices."""
-    if UNNAMED in region.include:
+    if any(name.startswith(UNNAMED) for name in region.include):
         return tuple(aliases)
     own = [alias for alias in aliases if alias.organ == organ]
     offered = [*_by_name(plan, organ), *(a.region for a in own if _in_plan(a.region, plan))]

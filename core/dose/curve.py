@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -23,7 +24,7 @@ class Curve:
     volume: Floats  # the fraction of the structure at or above each dose
     volume_cc: float | None = None
 
-    @property
+    @cached_property
     def mean_gy(self) -> float:
         """Each bin's volume at the bin's middle dose, which is the area under the curve."""
         return float(np.trapezoid(self.volume, self.dose_gy))

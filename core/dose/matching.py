@@ -13,6 +13,7 @@ from core.dose.plan import UNNAMED, Plan, Region, Structure
 from core.errors import InputError
 
 State = Literal["matched", "doubtful", "unmatched", "left out"]
+NAMING_ADVICE = 'To say which structure is an organ: radrisk dvh FILE --remember "ORGAN=STRUCTURE"'
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,7 @@ def match_plans(
         found = match_organs(plan, organs if owner != Owner(None) else (), aliases, decision)
         matches.append(Match(plan, owner, found, left_out=bool(decision and not owner.patient)))
     counts = Counter(match.patient for match in matches if match.patient)
-    doubt = "{} has {} plans. Choose one on the Dose page, or give only that one."
+    doubt = "{} has {} plans, and only one can be used."
     return [
         replace(match, owner=Owner(match.patient, doubt.format(match.patient, count)))
         if match.patient and (count := counts[match.patient]) > 1
@@ -106,10 +107,7 @@ def match_organs(
         else:
             options = candidates(plan, organ, aliases)
         if len(options) > 1:
-            doubt = (
-                f"The {organ} could be {' or '.join(map(str, options[:5]))}. Choose on the Dose "
-                f'page, or with: radrisk dvh FILE --remember "{organ}={options[0]}"'
-            )
+            doubt = f"The {organ} could be {' or '.join(map(str, options[:5]))}."
             found[organ] = OrganMatch(doubt=doubt)
         elif options:
             found[organ] = _measured(plan, options[0], despite_faults=decision.despite_faults)
@@ -119,15 +117,12 @@ def match_organs(
 
 
 def absent(plan: Plan, organs: Sequence[str]) -> str:
-    """Why a plan gives none of these organs, and what to do."""
+    """Why a plan gives none of these organs."""
     if plan.names == (UNNAMED,):
         return f"Its curve has no name. Put the organ in the file's name: P01_{organs[0]}.csv."
     sides = [name for name in plan.names if (part := recognise(name)) and part.organ == LUNG]
     only = f" ({sides[0]} is one lung alone)" if LUNG in organs and len(sides) == 1 else ""
-    return (
-        f"No structure is named as the {' or '.join(organs)}{only}. Choose on the Dose page, or "
-        f'with: radrisk dvh FILE --remember "{organs[0]}=NAME"'
-    )
+    return f"No structure is named as the {' or '.join(organs)}{only}."
 
 
 def curves_by_organ(matches: Sequence[Match | None]) -> dict[str, CurveSet]:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 LUNG, HEART = "lung", "heart"
@@ -23,6 +24,7 @@ class OrganPart:
     part: Part = "whole"
 
 
+@lru_cache(maxsize=4096)
 def recognise(name: str) -> OrganPart | None:
     """The lung, one lung or the heart. The name does not prove what was subtracted."""
     key = name_key(name)
@@ -38,6 +40,7 @@ def organ_key(text: str) -> str:
     return part.organ if part and part.part == "whole" else " ".join(words_of(text))
 
 
+@lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
     """A name without its case, spaces and punctuation. `Lung+GTV` is not `Lung-GTV`."""
     return "".join(words_of(name.replace("+", "plus")))

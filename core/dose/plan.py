@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from core.dose.curve import Curve, join
+from core.dose.curve import Curve
 from core.errors import InputError
 
 STEREOTACTIC = re.compile(r"sbrt|sabr(?![a-z])|stereota|cyberknife|(?<![a-z])srs(?![a-z])", re.I)
@@ -141,15 +141,6 @@ class Exports:
         return self.plans
 
 
-def exported_plan(file: str, structures: Sequence[Structure]) -> Plan:
-    """A plan whose curves the planning system computed."""
-    if not structures:
-        raise InputError("it holds no curve. Export it again with the structures selected.")
-    names = distinct_names([structure.name for structure in structures])
-    by_name = {name: replace(s, name=name) for name, s in zip(names, structures, strict=True)}
-    return Plan(file, names, lambda region: _joined(region, by_name))
-
-
 def distinct_names(names: Sequence[str]) -> tuple[str, ...]:
     """A repeated name is numbered, so that one structure never hides another."""
     counts: dict[str, int] = {}
@@ -161,32 +152,3 @@ def distinct_names(names: Sequence[str]) -> tuple[str, ...]:
             numbered = f"{name} ({counts[name]})"
         distinct[numbered] = None
     return tuple(distinct)
-
-
-def _joined(region: Region, by_name: dict[str, Structure]) -> Structure:
-    if region.exclude:
-        raise InputError(
-            f"{region} cannot be worked out from separate curves, since their overlap is unknown. "
-            "Export that structure itself, or give RTDOSE and RTSTRUCT."
-        )
-    parts = [by_name[name] for name in dict.fromkeys(region.include)]
-    if len(parts) == 1:
-        return parts[0]
-    volumes = [part.curve.volume_cc for part in parts if part.curve.volume_cc]
-    if len(volumes) < len(parts):
-        raise InputError(
-            f"Joining {region} needs each one's volume in cm³. Export absolute volumes."
-        )
-
-    def average(values: Sequence[float]) -> float:
-        return sum(v * cc for v, cc in zip(values, volumes, strict=True)) / sum(volumes)
-
-    means = [part.stated_mean_gy for part in parts if part.stated_mean_gy is not None]
-    return Structure(
-        str(region),
-        join([part.curve for part in parts], volumes),
-        average(means) if len(means) == len(parts) else None,
-        max(part.tolerance_gy for part in parts),
-        average([part.covered for part in parts]),
-        any(part.cut_short for part in parts),
-    )

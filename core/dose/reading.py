@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
+from core.dose.exported import Listed, exported_plan
 from core.dose.folder import Entry, entries_of
-from core.dose.plan import Exports, Plan, Unread, exported_plan
+from core.dose.plan import Exports, Plan, Unread
 from core.dose.readers.delimited import find_layout, read_delimited
 from core.dose.readers.eclipse import is_eclipse, read_eclipse
 from core.dose.readers.oncentra import is_oncentra, read_oncentra
@@ -72,7 +74,7 @@ def _gathered(plans: Sequence[Plan]) -> list[Plan]:
         replace(
             exported_plan(
                 " + ".join(plan.file for plan in group),
-                [plan.structure(plan.names[0]) for plan in group],
+                [Listed(p.names[0], partial(p.structure, p.names[0])) for p in group],
             ),
             shared_name=group[0].shared_name,
         )

@@ -72,7 +72,7 @@ def sample(
     )
     step = max(_FINEST_MM, (size.prod() * height / _SAMPLES) ** (1 / 3), size.max() / _MOST_ACROSS)
     step = max(step, (size.prod() * len(cuts) / _SAMPLES) ** 0.5, height / _MOST_ACROSS)
-    # An irrational offset keeps the samples off the pixel edges that contours often follow.
+    # The odd offset keeps the samples off the pixel edges that contours often follow.
     x, y = (np.arange(low[i] + step / 2.0001, low[i] + size[i] + step, step) for i in (0, 1))
     across, down = _weights(x, grid.x_mm), _weights(y, grid.y_mm)
     on_grid = np.outer(down.any(axis=1), across.any(axis=1))
@@ -95,7 +95,9 @@ def sample(
     if not (total := float(volumes.sum())):
         raise InputError(f"{name} has no volume. Choose another structure.")
     at_or_above = np.append(np.trim_zeros(volumes, "b")[::-1].cumsum()[::-1], 0.0)
-    curve = Curve(np.arange(len(at_or_above)) * _BIN_GY, at_or_above / at_or_above[0], total)
+    curve = Curve(
+        np.arange(len(at_or_above), dtype=np.float64) * _BIN_GY, at_or_above / at_or_above[0], total
+    )
     return Structure(name, curve, covered=min(1.0, round(covered / total, 9)))
 
 

@@ -12,7 +12,7 @@ from core.cohorts.input_reading import read_inputs, supplies
 from core.cohorts.inputs import Inputs
 from core.cohorts.table import Table
 from core.cohorts.variable import Variable
-from core.dose.matching import Match, absent, curves_by_organ
+from core.dose.matching import NAMING_ADVICE, Match, absent, curves_by_organ
 from core.dose.metric import DoseMetric
 from core.models.formula_factors import DOSE, FRACTIONS, factor_from_table
 from core.models.model import Model
@@ -84,10 +84,10 @@ def _with_plan_notes(model: Model, inputs: Inputs, matches: Sequence[Match | Non
         if not match:
             continue
         lacking = [organ for organ in organs if not match.organs[organ].structure]
-        if match.doubts:
-            refusals[row] = f"Not scored: {' '.join(match.doubts)}"
-        elif len(lacking) == len(organs):
-            refusals[row] = f"Not scored: {absent(match.plan, organs)}"
+        if match.doubts or len(lacking) == len(organs):
+            unnamed = not all(found.region for found in match.organs.values())
+            reasons = match.doubts or [absent(match.plan, organs)]
+            refusals[row] = " ".join(["Not scored:", *reasons, NAMING_ADVICE * unnamed]).strip()
         else:
             used = [
                 f"{organ.capitalize()}: {m.region}" for organ, m in match.organs.items() if m.region

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from core.cohorts.build import Built
 from core.cohorts.dose_variables import add_dose, dose_notes
 from core.dose.curve import CurveSet
-from core.dose.matching import Decision, Match, curves_by_organ, match_plans
+from core.dose.matching import NAMING_ADVICE, Decision, Match, curves_by_organ, match_plans
 from core.dose.organs import HEART, LUNG
 from core.dose.plan import Exports
 from core.dose.reading import read_exports
@@ -24,7 +24,7 @@ from core.workflows.cohorts import (
     store_cohort,
 )
 
-_MOST_LISTED = 20
+_MOST_LISTED = 10
 
 
 @dataclass(frozen=True)
@@ -44,23 +44,14 @@ class DoseSettings:
 def attach_dvhs(person: Person, built: Built, files: Sequence[File]) -> Attached:
     """Give a new cohort its dose variables, from V-columns and from the files beyond doubt."""
     require(person, "model")
-    notes = [f"{built.ids[note.row]}: {note.text}" for note in dose_notes(built.cohort)]
+    notes = _first([f"{built.ids[note.row]}: {note.text}" for note in dose_notes(built.cohort)])
     curves: dict[str, CurveSet] = {}
     if files:
         exports = read_exports(files)
         plans = exports.require_plans()
         matches = match_plans(plans, built.ids, usual_organs(person), list_aliases(person))
         curves = _curves(matches, built.ids)
-        notes += [str(unread) for unread in exports.unread]
-        notes += [f"{m.plan.title}: {' '.join(m.remarks)}" for m in matches if m.state != "matched"]
-    if len(notes) > _MOST_LISTED:
-        notes[_MOST_LISTED:] = [f"{len(notes) - _MOST_LISTED} more notes on DVHs are not listed."]
-    if files:
-        states = Counter(match.state for match in matches)
-        notes.append(
-            f"DVH plans: {states['matched']} matched, {states['doubtful']} doubtful, "
-            f"{states['unmatched']} unmatched. Files not read: {len(exports.unread)}."
-        )
+        notes += _match_notes(matches, exports)
     cohort = add_dose(built.cohort, curves)
     for organ, found in cohort.curves.items():
         notes.append(f"{found.known.sum()} of {len(cohort)} patients have a {organ} DVH.")
@@ -121,3 +112,24 @@ def add_dvhs(
 def _curves(matches: Sequence[Match], ids: Sequence[str]) -> dict[str, CurveSet]:
     by_patient = {match.patient: match for match in matches}
     return curves_by_organ([by_patient.get(identifier) for identifier in ids])
+
+
+def _match_notes(matches: Sequence[Match], exports: Exports) -> list[str]:
+    states = Counter(match.state for match in matches)
+    unsettled = [f"{m.plan.title}: {' '.join(m.remarks)}" for m in matches if m.state != "matched"]
+    counts = (
+        f"DVH plans: {states['matched']} matched, {states['doubtful']} doubtful, "
+        f"{states['unmatched']} unmatched. Files not read: {len(exports.unread)}."
+    )
+    advice = [f"Settle the rest on the Dose page. {NAMING_ADVICE}"] if unsettled else []
+    return [
+        *_first([str(unread) for unread in exports.unread]),
+        *_first(unsettled),
+        counts,
+        *advice,
+    ]
+
+
+def _first(notes: list[str]) -> list[str]:
+    more = len(notes) - _MOST_LISTED
+    return [*notes[:_MOST_LISTED], f"And {more} more."] if more > 0 else notes

@@ -49,7 +49,7 @@ def render(person: Person) -> None:
                 "Give a DVH export, or an RTDOSE with its RTSTRUCT. The published formulae for "
                 "pneumonitis need no local model."
             )
-            empty_state("Upload a plan", advice)
+            empty_state("No plan yet", advice)
 
 
 def _pick_model(person: Person) -> ModelRecord | None:
@@ -105,27 +105,32 @@ def _local(title: str, model: Model, found: PlanRisk) -> None:
     if found.scored:
         facts.append("High risk" if found.high else "Low risk")
         if (average := model.lead.average_risk) is not None:
-            facts[0] += f"; the cohort's average is {100 * average:.0f} in 100"
+            facts[0] += f"; the average is {100 * average:.0f} in 100"
     if rank := found.rank:
-        facts.append(f"Discriminant {rank.discriminant:+.2f} (above 0 predicts the event)")
+        facts.append(f"Discriminant {rank.discriminant:+.2f} (above 0 predicts it)")
         facts.append(f"About {rank.higher:,} of {rank.patients:,} training patients score higher")
     st.markdown("  \n".join(map(for_markdown, facts)))
     st.caption(for_markdown(found.note))
 
 
 def _published(person: Person, plans: dict[str, GivenPlan], patient: Answers) -> None:
+    """What holds for all three formulae is said once, under the first."""
     st.subheader("Pneumonitis, by the published formulae", anchor=False)
     for place, (title, given) in zip(st.columns(len(plans)), plans.items(), strict=True):
         risks = published_risks(person, given.match, patient.published | given.answers.published)
         lung = given.match.organs[LUNG].structure
-        with place.container(border=True, height="stretch"):
+        with place.container(border=True, height="stretch", gap="xsmall"):
             st.markdown(f"**{title}**")
             if lung:
                 figures = f"{lung.curve.mean_gy:.1f} Gy, V20 {lung.curve.percent_at(20):.0f}%"
                 st.markdown(f"Mean lung dose {figures}")
-            st.markdown("  \n".join(f"{risk.model}: **{_in_100(risk)}**" for risk in risks))
-            sentences = (part for risk in risks for part in risk.note.split(". ") if part)
-            st.caption(for_markdown(". ".join(dict.fromkeys(sentences))))
+            said: set[str] = set()
+            for risk in risks:
+                new = [part for part in risk.note.split(". ") if part not in said]
+                said.update(new)
+                st.markdown(f"{risk.model}: **{_in_100(risk)}**")
+                if note := ". ".join(new):
+                    st.caption(for_markdown(note))
 
 
 def _in_100(found: PlanRisk) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import streamlit as st
 
 from core.cohorts.variable import Variable
-from core.dose.matching import Decision, Match, match_organs
+from core.dose.matching import Decision, Match, absent, match_organs
 from core.dose.patients import Owner
 from core.dose.plan import Plan
 from core.models.formula_factors import DOSE, FACTORS, FRACTIONS
@@ -64,16 +64,23 @@ def plan_fields(
         st.caption(for_markdown(f"Patient id in the file: {plan.patient_id}"))
     proposed = match_organs(plan, organs, list_aliases(person))
     regions = {o: choose_region(plan, o, proposed[o].region, key=key) for o in organs}
+    for organ in (organ for organ in organs if not regions[organ]):
+        reason = proposed[organ].doubt or absent(plan, [organ])
+        st.caption(for_markdown(f"{reason} Choose the {organ} above."))
+    if not any(regions.values()):
+        return None
     match = Match(plan, Owner(None), match_organs(plan, organs, (), Decision(regions=regions)))
     local = [v for v in _asked(model) if v.meaning in _OF_THE_PLAN]
-    answers = _ask(local, [DOSE, FRACTIONS], key=key, stated=_stated(plan))
+    answers = _ask(
+        local, [f for f in FACTORS if f.meaning in _OF_THE_PLAN], key=key, stated=_stated(plan)
+    )
     return GivenPlan(match, answers, plan.patient_id or uploaded.fingerprint)
 
 
 def patient_answers(model: Model | None, *, key: str) -> Answers:
     st.markdown("**The patient**")
     local = [variable for variable in _asked(model) if variable.meaning not in _OF_THE_PLAN]
-    return _ask(local, [f for f in FACTORS if f not in (DOSE, FRACTIONS)], key=key, stated={})
+    return _ask(local, [f for f in FACTORS if f.meaning not in _OF_THE_PLAN], key=key, stated={})
 
 
 def _asked(model: Model | None) -> list[Variable]:

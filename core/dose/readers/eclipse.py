@@ -2,8 +2,10 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from functools import partial
 
-from core.dose.plan import Plan, Structure, exported_plan
+from core.dose.exported import Listed, exported_plan
+from core.dose.plan import Plan, Structure
 from core.dose.readers.columns import (
     GY_PER_UNIT,
     MOST_STRUCTURES,
@@ -59,7 +61,7 @@ def read_eclipse(file: str, text: str, prescription_gy: float | None) -> list[Pl
     header, *blocks = _blocks(text)
     described = {(b.name, b.text("course")): b for b in blocks if b.kind == "plan"}
     named = {block.name: block for block in described.values()}
-    found: dict[tuple[str, str], list[Structure]] = {}
+    found: dict[tuple[str, str], list[Listed]] = {}
     prescriptions: dict[tuple[str, str], float | None] = {}
     for block in blocks:
         if block.kind != "structure" or not block.rows:
@@ -71,8 +73,8 @@ def read_eclipse(file: str, text: str, prescription_gy: float | None) -> list[Pl
         prescriptions[key] = _prescription_gy(plan)
         is_whole = plan.number("% for dose") in (None, 100)
         hundred_percent_gy = (prescriptions[key] if is_whole else None) or prescription_gy
-        structure = _structure(block, header.text("type"), hundred_percent_gy)
-        found.setdefault(key, []).append(structure)
+        read = partial(_structure, block, header.text("type"), hundred_percent_gy)
+        found.setdefault(key, []).append(Listed(block.name, read))
     if not found:
         raise InputError("it has no table of doses and volumes. Export the DVH in tabular format.")
     repeated = len({name for name, _ in found}) < len(found)
@@ -150,8 +152,8 @@ def _structure(block: _Block, kind: str, hundred_percent_gy: float | None) -> St
     if "ddose" in title or kind.casefold().startswith("differential"):
         found = differential(block.name, dose_gy, rows[:, column], in_cc=False, per_gy=True)
     elif is_cc(volume_unit) or volume_unit == "%":
-        in_cc, partial = is_cc(volume_unit), covered < 1
-        found = cumulative(block.name, dose_gy, rows[:, column], in_cc=in_cc, partial=partial)
+        in_cc = is_cc(volume_unit)
+        found = cumulative(block.name, dose_gy, rows[:, column], in_cc=in_cc, partial=covered < 1)
     else:
         raise InputError(f"the volume unit '{volume_unit}' is not % or cm³. Export it again.")
     gy_per_unit = GY_PER_UNIT | ({"%": hundred_percent_gy / 100} if hundred_percent_gy else {})

@@ -2,8 +2,10 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 
-from core.dose.plan import Plan, exported_plan
+from core.dose.exported import Listed, exported_plan
+from core.dose.plan import Plan, Structure
 from core.dose.readers.columns import (
     MOST_STRUCTURES,
     cumulative,
@@ -15,7 +17,7 @@ from core.dose.readers.columns import (
 from core.errors import InputError
 
 _ROI = re.compile(r"^ ?ROI *:(.*)$", re.M | re.I)
-_TITLES = re.compile(r"^[ \t]*Bin[ \t]+Dose[ \t]+Volume[ \t]*$", re.M | re.I)
+_TITLES = re.compile(r"^[^\S\n]*Bin\s+Dose\s+Volume[^\S\n]*$", re.M | re.I)
 
 
 def is_oncentra(text: str) -> bool:
@@ -30,16 +32,19 @@ def read_oncentra(file: str, text: str, prescription_gy: float | None) -> list[P
     in_cc = is_cc(volume_unit)
     if not (dose_unit and mode and (in_cc or volume_unit == "%")):
         raise InputError("its header lacks the units or the mode. Export it again, unedited.")
-    structures = []
-    for name, body in zip(map(str.strip, rois[::2]), rois[1::2], strict=True):
-        if table := _TITLES.split(body, 1)[-1].strip():
-            rows = read_rows(name, table, 3)
-            dose_gy = to_gy(rows[:, 1], dose_unit, prescription_gy)
-            structures.append(
-                cumulative(name, dose_gy, rows[:, 2], in_cc=in_cc)
-                if mode == "cumulative"
-                else differential(name, dose_gy, rows[:, 2], in_cc=in_cc, per_gy=False)
-            )
+
+    def read(name: str, table: str) -> Structure:
+        rows = read_rows(name, table, 3)
+        dose_gy = to_gy(rows[:, 1], dose_unit, prescription_gy)
+        if mode == "cumulative":
+            return cumulative(name, dose_gy, rows[:, 2], in_cc=in_cc)
+        return differential(name, dose_gy, rows[:, 2], in_cc=in_cc, per_gy=False)
+
+    structures = [
+        Listed(name, partial(read, name, table))
+        for name, body in zip(map(str.strip, rois[::2]), rois[1::2], strict=True)
+        if (table := _TITLES.split(body, 1)[-1].strip())
+    ]
     name, patient_id = _stated(header, r"Plan *:(.*)"), _stated(header, r"Patient Id *:(.*)")
     return [replace(exported_plan(file, structures), name=name, patient_id=patient_id)]
 

@@ -6,6 +6,7 @@ from core.cohorts.dose_columns import organ_dose_columns, parse_dose_column
 from core.cohorts.dose_inputs import fill_dose
 from core.cohorts.dose_variables import add_dose, dose_notes
 from core.cohorts.input_reading import read_inputs
+from core.cohorts.spec import ColumnSpec, Spec
 from core.cohorts.table import Table
 from core.dose.curve import Curve, CurveSet
 from core.errors import InputError
@@ -87,6 +88,11 @@ def test_other_v_columns_stay_ordinary_dose_predictors(columns):
     assert {v.meaning for v in cohort.variables if "volume" not in v.name} == {"organ_dose"}
 
 
+def test_a_run_that_the_spec_keeps_out_gives_no_predictors():
+    spec = Spec(columns=dict.fromkeys(v_columns(), ColumnSpec(use="browse")))
+    assert add_dose(build_cohort([table_of(**v_columns())], spec).cohort).predictors == ()
+
+
 def test_scoring_gives_what_import_gave_even_for_damaged_rows():
     columns = v_columns(name="lung_V{}")
     columns["lung_V50"][0] = 4  # a small rise
@@ -100,6 +106,7 @@ def test_scoring_gives_what_import_gave_even_for_damaged_rows():
     means = cohort.column("lung_mean_gy")
     assert means[[0, 2, 3]] == pytest.approx(TOPS_GY[[0, 2, 3]] / 2, abs=0.01)
     assert np.isnan(means[[1, 19]]).all()
+    assert add_dose(cohort).variables == cohort.variables
     variables = [variable for variable in cohort.variables if variable.dose]
     stored = cohort.values[:, -len(variables) :]
     for rows in (np.arange(20), np.array([1]), np.array([2])):

@@ -128,6 +128,14 @@ def test_a_translated_export_points_to_dicom():
             lungs(text)
 
 
+def test_an_unreadable_structure_does_not_stop_the_others_or_vanish():
+    broken = eclipse_structure("Lungs-GTV", 1, table=f"Dose [Gy] {PERCENT}\n  0  100\n")
+    plan = plan_in(text_file(eclipse_text() + broken))
+    assert_is_the_ramp(plan.structure("Lungs"))
+    with pytest.raises(InputError, match="Lungs-GTV has a single row"):
+        plan.structure(plan.names[-1])
+
+
 def test_faults_are_named():
     assert "only 80.0% of Lungs" in lungs(with_table(None, cover=80)).fault
     assert "gives 12.00 Gy" in lungs(with_table(None, mean="Mean Dose [Gy]: 12")).fault

@@ -61,6 +61,14 @@ def test_a_csv_as_spreadsheets_save_it(change):
     assert only_curve(change(plain_text())).mean_gy == pytest.approx(20)
 
 
+def test_a_wide_table_keeps_each_volume_with_its_own_doses_and_name():
+    rows = [f"{100 * share},{dose},{100 * share},{dose / 4}" for dose, share in ramp(40)]
+    titles = [",Lungs,,Heart", "Exported on Monday", ",".join(["Volume [%],Dose [Gy]"] * 2)]
+    plan = plan_in(text_file("\n".join(titles + rows)))
+    means = {name: plan.structure(name).curve.mean_gy for name in plan.names}
+    assert means == pytest.approx({"Lungs": 20, "Heart": 5})
+
+
 def test_one_dose_column_can_serve_several_structures():
     rows = [f"{dose},{100 * share},{max(0, 100 - 10 * dose)}" for dose, share in ramp(40)]
     plan = plan_in(text_file("\n".join(["Dose (Gy),Lungs (%),Heart (%)", *rows])))
