@@ -23,6 +23,7 @@ from core.text import for_markdown
 from dashboard.widgets import chart
 
 _ROWS_SHOWN, _ROW_HEIGHT = 30, 30
+_LETTERS_FITTED, _LETTER_WIDTH = 40, 6.2  # Streamlit cuts longer text unless given a width
 _BOXES = {
     "good": partial(st.success, icon=":material/check_circle:"),
     "warning": partial(st.warning, icon=":material/warning:"),
@@ -127,4 +128,16 @@ def _show_table(block: Table, *, key: str) -> None:
     most_rows = _ROWS_SHOWN // 2 if block.half else _ROWS_SHOWN
     short = len(block.frame) <= most_rows
     height: int | Literal["content"] = "content" if short else _ROW_HEIGHT * most_rows
-    st.dataframe(block.frame, hide_index=True, height=height, row_height=_ROW_HEIGHT, key=key)
+    longest = {name: cells.astype(str).str.len().max() for name, cells in block.frame.items()}
+    st.dataframe(
+        block.frame,
+        hide_index=True,
+        height=height,
+        row_height=_ROW_HEIGHT,
+        column_config={
+            name: st.column_config.Column(width=int(letters * _LETTER_WIDTH))
+            for name, letters in longest.items()
+            if letters > _LETTERS_FITTED
+        },
+        key=key,
+    )

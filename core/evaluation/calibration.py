@@ -201,7 +201,8 @@ def _smooth(risk: Floats, score: Floats, known: Truth) -> CalibrationCurve:
         return np.column_stack([np.ones(len(x)), x, *([spline_term(x, knots)] if bends else [])])
 
     fit = _regress(terms(score), known)
-    predicted = np.linspace(*np.quantile(risk, [0.01, 0.99]), 50)
+    least, most = np.quantile(risk, [0.01, 0.99])
+    predicted = np.linspace(least, most, 50)
     design = terms(logit(predicted))
     middle = design @ fit.coefficients
     margin = Z95 * np.sqrt(np.sum(design @ fit.covariance * design, axis=1).clip(0))

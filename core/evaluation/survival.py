@@ -146,9 +146,11 @@ def logrank_test(follow_up: FollowUp, group: Ints) -> float:
 
     times, status = _observations(follow_up)
     group = group[follow_up.status != UNUSABLE]
-    if len(np.unique(group)) < 2 or not np.any(status == EVENT):
+    # A group that is gone before the first event must not add a degree of freedom.
+    seen = times >= times[status == EVENT].min(initial=np.inf)
+    if len(np.unique(group[seen])) < 2:
         return math.nan
-    return float(multivariate_logrank_test(times, group, status == EVENT).p_value)
+    return float(multivariate_logrank_test(times[seen], group[seen], status[seen] == EVENT).p_value)
 
 
 def cox_coefficient(covariate: Floats, follow_up: FollowUp) -> Estimate:

@@ -26,11 +26,11 @@ class Truth:
 
     @property
     def cases(self) -> Bools:
-        return (self.event == 1) & (self.weight > 0)
+        return np.asarray((self.event == 1) & (self.weight > 0))
 
     @property
     def controls(self) -> Bools:
-        return (self.event == 0) & (self.weight > 0)
+        return np.asarray((self.event == 0) & (self.weight > 0))
 
     def take(self, rows: Ints | Bools) -> "Truth":
         return Truth(self.event[rows], self.weight[rows])

@@ -22,10 +22,12 @@ def explanation_section(
     blocks: list[Block] = []
     if oddities:
         blocks.append(Text("Some effects run against clinical sense.", "warning", oddities))
-    blocks += [_importance_chart(ranking) for ranking in importance if ranking.labels]
+    rankings = [_importance_chart(ranking) for ranking in importance if ranking.labels]
+    blocks += rankings
     if effects:
         ranked = sorted(effects, key=lambda effect: -np.ptp(effect.risks))
-        blocks += [_effects_table(ranked), _effects_chart(ranked[:_MOST_PANELS])]
+        blocks.append(_effects_table(ranked, half=len(rankings) % 2 == 1))
+        blocks.append(_effects_chart(ranked[:_MOST_PANELS]))
     return Section("What drives the risk", blocks)
 
 
@@ -45,7 +47,7 @@ def _importance_chart(importance: Importance) -> Chart:
     return Chart(f"Importance: {importance.title}", plot, caption, half=True)
 
 
-def _effects_table(effects: Sequence[Effect]) -> Table:
+def _effects_table(effects: Sequence[Effect], *, half: bool) -> Table:
     def point(effect: Effect, place: np.intp) -> str:
         names = effect.level_labels
         value = names[place] if names else f"{effect.values[place]:.4g} {effect.unit}".strip()
@@ -53,7 +55,7 @@ def _effects_table(effects: Sequence[Effect]) -> Table:
 
     rows = [(e.label, point(e, e.risks.argmin()), point(e, e.risks.argmax())) for e in effects]
     frame = pd.DataFrame(rows, columns=["Input", "Lowest mean risk", "Highest mean risk"])
-    return Table("How far each input moves the risk", frame, half=True)
+    return Table("How far each input moves the risk", frame, half=half)
 
 
 def _effects_chart(effects: Sequence[Effect]) -> Chart:

@@ -112,9 +112,9 @@ def grid_table(grid: Grid) -> Table:
             "Learner": grid.learners[cell.learner],
             "Reduction": grid.reductions[cell.reduction],
             "AUC, uncorrected": grid.intervals[index].show(unknown="–"),
+            "Note": ". ".join(filter(None, [_standing(cell, best=index == best), cell.note])),
             "Features": cell.features,
             "Setting": cell.setting,
-            "Note": ". ".join(filter(None, [_standing(cell, best=index == best), cell.note])),
         }
         for index, cell in ranked
     ]
@@ -145,8 +145,8 @@ def _legend(grid: Grid) -> str:
     failed = sum(math.isnan(cell.auc) for cell in grid.cells)
     parts = [
         f"{grid.measure}. The highest is partly luck, so it is not the headline.",
-        f"{_TIED} cannot be told from the best ({tied} of {len(grid.cells)} cells).",
-        f"{_FAILED} failed ({failed})." * bool(failed),
+        f"A dot marks those that cannot be told from the best ({tied} of {len(grid.cells)} cells).",
+        f"A cross marks a failure ({failed})." * bool(failed),
         "A solid frame marks the final model." * any(cell.in_final_model for cell in grid.cells),
     ]
     return " ".join(filter(None, parts))

@@ -55,6 +55,15 @@ def test_four_groups_are_compared_as_in_r():
     assert not comparison.hazard_ratio.known
 
 
+def test_a_group_lost_before_the_first_event_changes_no_test():
+    usual = reference_follow_up()
+    padded = timed([*usual.status, CENSORED], [*usual.days, 1], usual.horizon_days)
+    groups = {label: np.r_[rows, False] for label, rows in BY_RISK.items()}
+    found = compare_groups(padded, groups | {"Lost": np.arange(201) == 200})
+    expected = compare_groups(usual, BY_RISK)
+    assert (found.logrank_p, found.gray_p) == approx((expected.logrank_p, expected.gray_p))
+
+
 def test_a_curve_ends_with_its_groups_follow_up_and_marks_censoring():
     follow_up = timed([EVENT, CENSORED, CENSORED, EVENT, UNUSABLE], [50, 100, 400, 700, -5], 365)
     short = np.array([True, True, False, False, True])
