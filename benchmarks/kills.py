@@ -74,9 +74,10 @@ def kill_edits(kills: int, chance: random.Random, model: str) -> int:
     return len(acknowledged)
 
 
-def kill_training(kills: int, chance: random.Random, cohort: str) -> list[KilledRun]:
+def kill_training(kills: int, chance: random.Random) -> list[KilledRun]:
     """Each run is killed, resumed and killed again until it ends, and must give one model."""
-    settings = Settings(outcome="recurrence")
+    built, settings = samples.recurrence_alone(samples.lung_cohort()), Settings()
+    cohort = cohorts.store_cohort(OWNER, "trained", built).label
     started = time.monotonic()
     undisturbed = runs.wait_for_run(OWNER, runs.start_run(OWNER, cohort, settings, jobs=1))
     seconds = time.monotonic() - started
@@ -152,7 +153,7 @@ def main(kills: int) -> None:
         print(f"import: {third} kills, {imports} acknowledged, none lost")
         edits = kill_edits(third, chance, run.model)
         print(f"worklist: {third} kills, {edits} acknowledged, none lost")
-        killed = kill_training(kills - 2 * third, chance, run.cohort)
+        killed = kill_training(kills - 2 * third, chance)
         shares = [outcome.record.progress for outcome in killed]
         print(
             f"training: {len(killed)} kills from {min(shares):.0%} to {max(shares):.0%} done, all "

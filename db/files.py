@@ -45,4 +45,4 @@ def keep_copy(source: Path, occasion: str, folder: Path | None = None) -> Path:
 
 
 def backups_folder(registry: Path) -> Path:
-    return private_folder(registry.parent / "backups")
+    return private_folder(private_folder(registry.parent) / "backups")

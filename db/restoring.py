@@ -28,9 +28,11 @@ _CARRY_FORWARD = """
 
 
 @contextmanager
-def staged(backup: Path, folder: Path) -> Iterator[Database]:
-    """A checked and migrated copy of the backup, in a temporary folder within `folder`."""
-    with tempfile.TemporaryDirectory(prefix=".restoring-", dir=folder) as scratch:
+def staged(backup: Path, live: Path) -> Iterator[Database]:
+    """A checked and migrated copy of the backup, which is removed afterwards."""
+    with tempfile.TemporaryDirectory(
+        prefix=".restoring-", dir=files.backups_folder(live)
+    ) as scratch:
         copy = Path(scratch) / FILE_NAME
         with explained(copy):
             try:

@@ -43,9 +43,12 @@ def upgrade(path: Path) -> None:
     config.set_main_option("script_location", "db:migrations")
     engine = make_engine(path)
     try:
-        with for_writing(engine).begin() as connection:
-            config.attributes["connection"] = connection
-            command.upgrade(config, "head")
+        with for_writing(engine).connect() as connection:
+            # SQLite alters a table by dropping and remaking it, which must not set off cascades.
+            connection.connection.cursor().execute("PRAGMA foreign_keys = OFF")
+            with connection.begin():
+                config.attributes["connection"] = connection
+                command.upgrade(config, "head")
     finally:
         engine.dispose()
 

@@ -76,6 +76,12 @@ def build(table, *, simulated=False):
     return build_cohort([read_table(as_file(table))], parse_spec(SPEC), simulated=simulated)
 
 
+def recurrence_alone(built):
+    """With one outcome, a run takes a third of the time."""
+    outcomes = {"recurrence": built.cohort.outcomes["recurrence"]}
+    return replace(built, cohort=replace(built.cohort, outcomes=outcomes))
+
+
 @cache
 def lung_cohort():
     return build(lung_table())
@@ -94,11 +100,12 @@ def trained(*, family=False, holds_rows=False):
 
     protocol = "hindocha" if holds_rows else "recommended"
     settings = Settings(protocol, None if family else "recurrence", test_site="South")
+    built = lung_cohort() if family else recurrence_alone(lung_cohort())
     with pytest.MonkeyPatch.context() as patch:
         keep_learners(patch, ["knn"] if holds_rows else ["logistic", "naive_bayes"])
         patch.setattr("core.training.refits.REFITS", 6)
         with executing(jobs=1, scheduler=None, journal=None) as executor:
-            return train(lung_cohort().cohort, settings, executor)
+            return train(built.cohort, settings, executor)
 
 
 def store_run(result, *, cohort="lung", simulated=False):

@@ -43,7 +43,7 @@ def restore(person: Person, backup: Path) -> Restored:
     if not backup.is_file():
         raise InputError(f"There is no file {backup}. Check the path.")
     live = registry.home() / FILE_NAME
-    with _plain_errors(live), restoring.staged(backup, files.private_folder(live.parent)) as copy:
+    with _plain_errors(live), restoring.staged(backup, live) as copy:
         damaged = previous = restoring.set_aside_if_damaged(live)
         if live.exists():
             previous = files.keep_copy(live, "before-restore")

@@ -62,12 +62,10 @@ def is_alive(home: Path, token: str) -> bool:
     from filelock import FileLock, Timeout
 
     try:
-        FileLock(path, mode=0o600).acquire(blocking=False).lock.release()
+        with FileLock(path, mode=0o600, blocking=False):
+            return False
     except Timeout:
         return True
-    with suppress(OSError):
-        path.unlink()
-    return False
 
 
 def wait_for_exit(token: str, *, seconds: float) -> None:
@@ -78,6 +76,13 @@ def wait_for_exit(token: str, *, seconds: float) -> None:
 
 def log_file(home: Path, token: str) -> Path:
     return home / "workers" / f"{token}.log"
+
+
+def remove_files(home: Path, token: str) -> None:
+    """For a worker whose run is no longer its own."""
+    for path in (log_file(home, token), _lock_file(home, token)):
+        with suppress(OSError):
+            path.unlink()
 
 
 @contextmanager
@@ -93,7 +98,6 @@ def as_worker(home: Path, token: str) -> Iterator[None]:
         os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
         sys.stdin.read()
         yield
-    _lock_file(home, token).unlink(missing_ok=True)
 
 
 def _end_children_with_this_process() -> None:

@@ -69,7 +69,7 @@ class RunRecord:
             stage=_STALLED if stalled else run.stage,
             progress=run.progress,
             seconds_left=run.seconds_left if state == "running" else None,
-            error=_INTERRUPTED if state == "interrupted" else run.error,
+            error=run.error or (_INTERRUPTED if state == "interrupted" else ""),
             model=model.label if model else None,
             auc=Estimate(**auc) if auc else None,
             replayable=run.replayable,

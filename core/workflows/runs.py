@@ -111,7 +111,9 @@ def resume_run(
             raise InputError(f"Run {run} is {record.state}, so there is nothing to resume.")
         if jobs is None and scheduler is None:
             jobs, scheduler = record.jobs, record.scheduler
-        _queue(session, _run_row(session, run), token, jobs, scheduler)
+        row = _run_row(session, run)
+        processes.remove_files(home(), row.worker)
+        _queue(session, row, token, jobs, scheduler)
         audit.record(session, person, "resumed run", f"run {run}")
     return run
 
@@ -138,7 +140,7 @@ def delete_run(person: Person, run: int) -> None:
         if record.active:
             raise InputError(f"Run {run} is {record.state}. Cancel it first.")
         row = _run_row(session, run)
-        processes.log_file(home(), row.worker).unlink(missing_ok=True)
+        processes.remove_files(home(), row.worker)
         session.delete(row)
         audit.record(session, person, "deleted run", f"run {run}")
 

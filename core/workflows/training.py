@@ -5,6 +5,7 @@ import platform
 import time
 import traceback
 from collections.abc import Callable
+from concurrent.futures import BrokenExecutor
 from importlib import metadata
 from typing import TYPE_CHECKING
 
@@ -38,6 +39,9 @@ def carry_out(token: str, *, on_release: Callable[[], None]) -> bool:
         _fail(token, str(error))
     except MemoryError:
         _fail(token, "The machine ran out of memory. Resume the run with fewer jobs.")
+    except BrokenExecutor:
+        reason = "One of its processes was stopped, as by a lack of memory. Fewer jobs need less."
+        _fail(token, reason, state="interrupted")
     except Exception as error:
         traceback.print_exc()
         log = processes.log_file(home(), token)
@@ -107,10 +111,10 @@ def _train(token: str, on_release: Callable[[], None]) -> "Trained":
             return train(cohort, Settings(**run.settings), executor)
 
 
-def _fail(token: str, reason: str) -> None:
+def _fail(token: str, reason: str, *, state: str = "failed") -> None:
     with writing() as session:
         if run := runs.held_by(session, token):
-            run.state, run.error, run.ended_at = "failed", reason, now()
+            run.state, run.error, run.ended_at = state, reason, now()
 
 
 def _reproduced(session: Session, run: Run, content: bytes) -> bool | None:

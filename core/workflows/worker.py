@@ -9,17 +9,16 @@ from core.workflows import processes
 
 
 def main(home: Path, token: str) -> None:
-    log = processes.log_file(home, token)
-
     def leave_at_once() -> NoReturn:
-        log.unlink(missing_ok=True)
+        processes.remove_files(home, token)
         os._exit(0)
 
     with processes.as_worker(home, token):
         from core.workflows.training import carry_out  # only now, since the starter is waiting
 
-        if carry_out(token, on_release=leave_at_once):
-            log.unlink(missing_ok=True)
+        without_fault = carry_out(token, on_release=leave_at_once)
+    if without_fault:
+        processes.remove_files(home, token)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """The `radrisk` command. A command imports its workflow when it runs, so `--help` is quick."""
 
-import importlib.util
 import os
 import sys
 from collections.abc import Sequence
@@ -9,27 +8,30 @@ from typing import Annotated
 import typer
 
 from core.errors import InputError
+from dashboard.cli import (
+    cohorts,
+    dvh,
+    importing,
+    models,
+    policy,
+    report,
+    runs,
+    score,
+    serve,
+    train,
+    upkeep,
+    users,
+    validate,
+    worklist,
+)
 from dashboard.cli.output import say
 
+_THE_WORK = (serve, importing, train, score, validate, report, dvh, policy, worklist)
+_THE_REGISTRY = (cohorts, runs, models, users, upkeep)
+
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-for _name in (
-    "serve",
-    "importing",
-    "train",
-    "score",
-    "validate",
-    "report",
-    "dvh",
-    "policy",
-    "worklist",
-    "cohorts",
-    "runs",
-    "models",
-    "users",
-    "upkeep",
-):
-    if importlib.util.find_spec(f"dashboard.cli.{_name}"):
-        app.add_typer(importlib.import_module(f"dashboard.cli.{_name}").app)
+for _commands in (*_THE_WORK, *_THE_REGISTRY):
+    app.add_typer(_commands.app)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -39,7 +41,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         given.insert(0, "serve")
     try:
         app(given, prog_name="radrisk", help_option_names=["-h", "--help"])
-    except InputError as error:
+    except (InputError, OSError) as error:
         say(f"Error: {error}")
         sys.exit(1)
     except Exception as error:

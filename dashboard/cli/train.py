@@ -71,13 +71,14 @@ def train(
 def follow(run: int, *, detach: bool, as_json: bool) -> None:
     """Show the run's progress, then its results. Ctrl-C cancels it."""
     from core.workflows import runs
-    from dashboard.cli.progress import progress_bar
 
     if detach:
         say(f"Run {run} goes on in the background. See it with: radrisk run show {run}")
         show_json({"run": run}) if as_json else show(str(run))
         return
     try:
+        from dashboard.cli.progress import progress_bar
+
         with progress_bar() as draw:
             record = runs.wait_for_run(COMMAND_LINE, run, draw)
     except KeyboardInterrupt:

@@ -116,7 +116,7 @@ def test_a_file_that_is_no_sound_backup_changes_nothing(run, home, tmp_path):
         with pytest.raises(InputError, match=message):
             restore(OWNER, tmp_path / name)
     assert labels() == ["lung@1"]
-    assert not any(path.is_dir() for path in home.iterdir())
+    assert not list((home / "backups").iterdir())
 
 
 def test_a_backup_overwrites_nothing(tmp_path):

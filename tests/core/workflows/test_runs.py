@@ -7,6 +7,7 @@ from dataclasses import replace
 import psutil
 import pytest
 from filelock import FileLock
+from joblib.externals.loky.process_executor import TerminatedWorkerError
 
 from benchmarks import kills
 from core import archive
@@ -27,7 +28,7 @@ SETTINGS = Settings(outcome="recurrence", seed=3)
 @pytest.fixture
 def small():
     table = samples.lung_table(70).drop(columns=["bmi", "sex"])
-    yield store_cohort(OWNER, "small", samples.build(table)).label
+    yield store_cohort(OWNER, "small", samples.recurrence_alone(samples.build(table))).label
     for record in runs.list_runs(OWNER):
         runs.cancel_run(OWNER, record.id)
         runs.wait_for_run(OWNER, record.id)
@@ -68,7 +69,7 @@ def test_a_killed_run_resumes_to_the_model_that_its_replay_gives(
     assert (replay.reproduced, replay.settings) == (True, SETTINGS)
     first, second = (archive.dump(load_model(OWNER, r.model)) for r in (resumed, replay))
     assert first == second
-    assert not list((home / "workers").glob("*.lock"))
+    assert not list((home / "workers").iterdir())
 
 
 def test_a_run_waits_for_a_live_one_but_not_for_a_dead_one(run, small, home):
@@ -121,14 +122,15 @@ def queue_here(run, **columns):
 
 
 @pytest.mark.parametrize(
-    ("error", "shown"),
+    ("error", "state", "shown"),
     [
-        (InputError("No scheduler answered."), "No scheduler answered."),
-        (MemoryError(), "fewer jobs"),
-        (KeyError("PT-00001"), "a fault (KeyError)"),
+        (InputError("No scheduler answered."), "failed", "No scheduler answered."),
+        (MemoryError(), "failed", "fewer jobs"),
+        (KeyError("PT-00001"), "failed", "a fault (KeyError)"),
+        (TerminatedWorkerError(), "interrupted", "One of its processes was stopped"),
     ],
 )
-def test_a_failed_run_says_why_and_keeps_its_finished_tasks(run, monkeypatch, error, shown):
+def test_a_stopped_run_says_why_and_keeps_its_tasks(run, monkeypatch, error, state, shown):
     def train(cohort, settings, executor):
         executor.journal.keep("fold 1", b"result")
         raise error
@@ -137,7 +139,7 @@ def test_a_failed_run_says_why_and_keeps_its_finished_tasks(run, monkeypatch, er
     failing = queue_here(run)
     training.carry_out("here", on_release=pytest.fail)
     record = runs.run_status(OWNER, failing)
-    assert (record.state, record.resumable) == ("failed", True)
+    assert (record.state, record.resumable) == (state, True)
     assert shown in record.error and "PT-" not in record.error
     assert checkpoints(failing) == {"fold 1": b"result"}
 
