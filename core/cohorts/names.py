@@ -103,8 +103,10 @@ _EVENTS: dict[OutcomeKind, re.Pattern[str]] = {
         "(local|regional|locoregional) control|distant (mets?|metast*)",
     ),
     "death": _any(
-        "death*|dead(?! space)*|died|deceased|dod|mortality|surv(?!e)*|os|os(time|stat|event|month|day)*",
-        "alive|vital(?! cap)*|overled*|overlev*|overlijd*|dood|sterf*|*storben|tod|tode*|sterbe*|*ueberleb*|lebt",
+        "death*|dead(?! space)*|died|deceased|dod|mortality|surv(?!e)*",
+        "os|os(time|stat|event|month|day)*",
+        "alive|vital(?! cap)*|overled*|overlev*|overlijd*|dood|sterf*",
+        "*storben|tod|tode*|sterbe*|*ueberleb*|lebt",
     ),
 }
 CAUSE_SPECIFIC = _any("cause|specific|dss|css|related|*oorzaak|*ursache|cod")
