@@ -42,7 +42,7 @@ DLCO = { meaning = "dlco", label = "DLCO", unit = "mL/min/mmHg" }
 """
 
 
-def dose_demo(*, patients: int = 235, seed: int = 2007) -> Built:
+def dose_demo(*, patients: int = 235, seed: int = 2) -> Built:
     """Risk rises with mean lung dose, V16, a low DLCO or FEV1, and chemotherapy beforehand."""
     random = np.random.default_rng(seed)
     columns = _clinical_columns(patients, random)

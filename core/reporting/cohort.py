@@ -1,5 +1,6 @@
 """Tables that describe a cohort: Table 1, the patient flow and the columns left out."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
@@ -93,6 +94,8 @@ def left_out_table(variables: Sequence[Variable], not_stored: Mapping[str, str])
     rows += [
         (variable.name, "Yes", variable.left_out) for variable in variables if variable.left_out
     ]
+    sharing = Counter(why for *_, why in rows)
+    rows.sort(key=lambda row: sharing[row[-1]])  # so that a DVH's many columns come last
     frame = pd.DataFrame(rows, columns=["Column", "Stored", "Why it is not a predictor"])
     return Table("Columns left out", frame, "To use one, import again and mark it as a predictor.")
 

@@ -17,7 +17,6 @@ def test_a_filter_survives_a_change_of_page_and_reaches_the_download(tab):
     tab.menu("Cohorts")
     tab.sees("37 of 150 patients")
 
-    tab.main.get_by_role("tab", name="Table 1").click()
-    tab.settle()
+    tab.open_tab("Table 1")
 
     assert pd.read_excel(io.BytesIO(tab.download("Download all"))).columns[1] == "All (n = 37)"
