@@ -11,9 +11,9 @@ from core.errors import InputError
 from core.evaluation.discrimination import auc, auc_interval, auc_table
 from core.evaluation.estimate import UNKNOWN
 from core.evaluation.weights import Truth
-from core.models.predictor import Calibration, Pipeline
+from core.models.predictor import Pipeline
 from core.models.preparation import Preparation
-from core.training.calibrating import steady_calibration
+from core.training.average_calibration import calibrate_average
 from core.training.candidates import Candidate, fit_average, prepare
 from core.training.executor import Executor
 from core.training.findings import Cell, Importance
@@ -21,12 +21,12 @@ from core.training.heatmap import Heatmap, draw_up
 from core.training.learners.learner import Sample, describe, fitting
 from core.training.learners.table import LEARNERS
 from core.training.preparation import feature_labels
-from core.training.reductions import REDUCTIONS, reduce
+from core.training.reductions import REDUCTIONS
 from core.training.refits import fit_refits
 from core.training.task import Fit, HeldOutFit, Task
 from core.training.top_three import TopThree
 from core.training.tuned_grid import TunedCell, tune_grid
-from core.training.tuning import FOLDS, REPEATS, inner_folds
+from core.training.tuning import FOLDS, REPEATS
 
 LEAST_VALIDATION = 2  # of each class, for an AUC with an interval
 MOST_REFITTED_PATIENTS = 5000
@@ -54,7 +54,10 @@ def run(task: Task, executor: Executor) -> Fit:
     members = [cells[k] for k in chosen]
     candidates, columns = [m.candidate for m in members], [m.columns for m in members]
     predictor = fit_average(preparation, sample, candidates, columns)
-    calibration = _calibrate(sample, candidates, executor)
+    features = preparation.transform(task.values[training])
+    calibration = calibrate_average(
+        candidates, features, task.follow_up.take(training), executor, seed=task.seed, share=0.04
+    )
     risk = predictor.risk(task.values[validation])
     fit = Fit(
         predictor,
@@ -102,38 +105,6 @@ def _eligible(cells: Sequence[TunedCell], *, shareable: bool) -> Ints:
             "Check its predictors on the Cohorts page."
         )
     return np.flatnonzero([not reason for reason in barred])
-
-
-def _calibrate(sample: Sample, candidates: Sequence[Candidate], executor: Executor) -> Calibration:
-    """From risks cross-validated within the training patients, so that validation stays unseen."""
-    draft = replace(sample, draft=True)
-    folds = inner_folds(draft)
-    predicted = executor.map(
-        "Calibrating",
-        _fold_risk,
-        {str(k): (draft, held, candidates) for k, held in enumerate(folds)},
-        returns=Floats,
-        share=0.04,
-    )
-    risk = np.empty(len(sample))
-    for held, part in zip(folds, predicted.values(), strict=True):
-        risk[held] = part
-    return steady_calibration(risk, Truth.unweighted(sample.label), slope_sd=0.5)
-
-
-def _fold_risk(sample: Sample, held: Bools, candidates: Sequence[Candidate]) -> Floats:
-    """The reductions are redone, or the features would have been chosen on those held out."""
-    part = sample.take(~held)
-    kept = {name: reduce(name, part).columns for name in {c.reduction for c in candidates}}
-    risks = []
-    with fitting():
-        for candidate in candidates:
-            columns = kept[candidate.reduction]
-            if not len(columns):
-                return np.full(held.sum(), part.label.mean())
-            fit = candidate.fit(part.keep(columns))
-            risks.append(fit.risk(sample.take(held).keep(columns).features))
-    return np.asarray(np.mean(risks, axis=0))
 
 
 def _refits(

@@ -10,6 +10,7 @@ import numpy as np
 
 from core.arrays import Ints
 from core.cohorts.outcome import FollowUp
+from core.errors import InputError
 from core.models.predictor import Pipeline
 from core.training.executor import Executor
 
@@ -25,11 +26,24 @@ def fit_refits(
     seed: int,
     share: float,
 ) -> tuple[Pipeline, ...]:
-    """Call `fit(*arguments(rows, seed))` on bootstrap samples of the rows of `follow_up`."""
+    """Call `fit(*arguments(rows, seed))` on bootstrap samples of the rows of `follow_up`.
+
+    A sample that cannot be fitted, say because no predictor varies in it, gives no refit.
+    """
     rng = np.random.default_rng([seed, REFITS])
-    tasks = {str(k): arguments(_resample(follow_up, rng), seed + 1 + k) for k in range(REFITS)}
+    tasks = {
+        str(k): (fit, arguments(_resample(follow_up, rng), seed + 1 + k)) for k in range(REFITS)
+    }
     stage = "Refitting on resampled patients"
-    return tuple(executor.map(stage, fit, tasks, returns=Pipeline, share=share).values())
+    tried = executor.map(stage, _attempt, tasks, returns=list[Pipeline], share=share)
+    return tuple(refit for outcome in tried.values() for refit in outcome)
+
+
+def _attempt(fit: Callable[..., Pipeline], arguments: tuple[Any, ...]) -> list[Pipeline]:
+    try:
+        return [fit(*arguments)]
+    except (InputError, ValueError, ArithmeticError):
+        return []
 
 
 def _resample(follow_up: FollowUp, rng: np.random.Generator) -> Ints:

@@ -1,5 +1,6 @@
 """Hindocha's rule for the final model, and its AUC corrected for having used the rule."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,14 +28,19 @@ class TopThree:
         return self._choose(np.ones((1, len(self.follow_up))))[0]
 
     def corrected_auc(self, *, seed: int) -> Estimate:
-        """The rule is replayed on resampled patients and scored on the rest, with censoring."""
+        """The rule is replayed on resampled patients and scored on the rest, with censoring.
+
+        Each score is of the 1/e of the patients that a resample leaves out, so the scores vary
+        e − 1 times as much as an AUC of all the patients does. The interval is scaled for that.
+        """
         truth = weigh(self.follow_up)
 
         def replay(weights: Floats) -> Floats:
             draws = weights / np.where(truth.weight > 0, truth.weight, 1)
             return np.array([self.risks[cells].mean(axis=0) for cells in self._choose(draws)])
 
-        return corrected_auc(truth, replay, seed=seed)
+        found = corrected_auc(truth, replay, seed=seed)
+        return found.map(lambda area: found.value + (area - found.value) / math.sqrt(math.e - 1))
 
     def _choose(self, draws: Floats) -> list[Ints]:
         """The members for each row of `draws`, which says how often each patient counts."""

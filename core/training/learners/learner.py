@@ -10,15 +10,16 @@ import numpy as np
 import sklearn
 
 from core.arrays import Bools, Floats, Ints
-from core.models.shapes import Shape
+from core.models.shapes import Shape, Trees
 
 Setting = dict[str, float]
 
-STORAGE_TOLERANCE = 1e-5  # XGBoost adds up its leaves in single precision
+_TOLERANCE = 1e-6
+_ROUNDING_PER_TREE = 2**-23  # XGBoost adds up its leaves in single precision
 _CHECKED_PATIENTS = 500
 
 
-class StorageError(RuntimeError):
+class StorageError(ArithmeticError):
     """A stored shape does not give the risks that the library's fit gives."""
 
 
@@ -72,7 +73,8 @@ class Fitted:
         shape, checked = self.shape(), features[:_CHECKED_PATIENTS]
         shape.check(features.shape[1])
         gap = np.abs(shape.risk(checked) - self.risk(checked)).max()
-        if not gap <= STORAGE_TOLERANCE:
+        trees = len(shape.roots) if isinstance(shape, Trees) else 0
+        if not gap <= _TOLERANCE + trees * _ROUNDING_PER_TREE:
             raise StorageError(f"The stored {shape.kind} model is off its fit by {gap:.2g}.")
         return shape
 

@@ -95,3 +95,12 @@ def test_a_learner_that_cannot_scale_takes_a_part_and_says_so():
     assert table.had_event.mean() == pytest.approx(sample.label.mean(), abs=0.001)
     assert "4,000" in learner.note(9000)
     assert learner.note(4000) == ""
+
+
+def test_a_forests_rounding_in_single_precision_is_allowed_for():
+    sample = planted_sample(300, 2, strength=20)
+    (fit,) = LEARNERS["random_forest"].fit(sample, [{}])
+
+    gap = np.abs(fit.stored(sample.features).risk(sample.features) - fit.risk(sample.features))
+
+    assert 1e-6 < gap.max() < 1e-4
