@@ -97,11 +97,12 @@ def _outcome_summary(outcome: Outcome) -> OutcomeSummary:
 def _variable_summary(variable: Variable, values: Floats) -> VariableSummary:
     known = values[~np.isnan(values)]
     described = variable.kind == "number" and len(known) > 1
+    counts = {level.label: int((known == level.code).sum()) for level in variable.levels}
     return VariableSummary(
         name=variable.name,
         known=len(known),
         mean=float(known.mean()) if described else None,
         sd=float(known.std(ddof=1)) if described else None,
-        counts={level.label: int((known == level.code).sum()) for level in variable.levels},
+        counts={label: count for label, count in counts.items() if count},
         left_out=variable.left_out,
     )

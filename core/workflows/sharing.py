@@ -21,7 +21,7 @@ def export_model(person: Person, name: str, *, retired: bool = False) -> bytes:
     record = model_record(person, name)
     refuse_if_emptied(record)
     if not record.shareable:
-        raise InputError(why_not_shareable(person, record))
+        raise InputError(_why_not_shareable(person, record))
     if record.status == "retired" and not retired:
         raise InputError(
             f"{record.label} is retired, and its file would not say so. Export a current model. "
@@ -53,7 +53,7 @@ def import_model(person: Person, file: File, *, name: str | None = None) -> Mode
         return ModelRecord.of(lifecycle.add_version(session, person, wanted, packed, "imported"))
 
 
-def why_not_shareable(person: Person, record: ModelRecord) -> str:
+def _why_not_shareable(person: Person, record: ModelRecord) -> str:
     """The reason, with the best model that can be shared or the command that makes it."""
     reason = (
         f"{record.label} cannot be exported: it has a nearest-neighbour or support vector part, "

@@ -41,7 +41,7 @@ def show_cohort(cohort: CohortName, as_json: AsJson = False) -> None:
     show("")
     show_table(
         ["column", "known", "mean", "SD", "levels, or why it is left out"],
-        [(v.name, v.known, v.mean, v.sd, v.left_out or v.counts) for v in variables],
+        [(v.name, v.known, v.mean, v.sd, v.left_out or _levels(v.counts)) for v in variables],
     )
 
 
@@ -71,6 +71,10 @@ def _show_records(records: "list[CohortRecord]") -> None:
             for record in records
         ],
     )
+
+
+def _levels(counts: dict[str, int]) -> list[str]:
+    return [f"{label} ({count})" for label, count in counts.items()]
 
 
 def _as_json(record: "CohortRecord") -> dict[str, Any]:
