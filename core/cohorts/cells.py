@@ -26,7 +26,7 @@ _NO |= {"falsch", "onwaar", "geen", "keine"}
 _PLAIN = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?")
 _WRITTEN = re.compile(
     r"(?:[<>≤≥~=]{1,2} ?|ca\.? ?)?([-+]?[.,]?\d[\d.,' ]{0,40}?(?:e[-+]?\d+)?)\+?"
-    r" ?(%|[^\W\d_]{1,9}(?:/m)?[23]?)?"
+    r" ?(%|[^\W\d_]{1,9}(?:/[^\W\d_]{1,4})?[23]?)?"
 )
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,' ])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
 # These search a whole column at once, one text to a line.
@@ -114,9 +114,12 @@ def decimal_of(texts: Sequence[str], otherwise: Decimal) -> Decimal:
         if any(len(text) < 40 and _FRACTIONS[mark].fullmatch(text) for text in sample):
             return mark
         whole = [int(text) for text in sample if text.isdecimal() and len(text) < 10]
+        leading = np.median([abs(int(text[:-4])) for text in doubtful])
+        if whole and leading / 4 < np.median(whole) < leading * 4 and max(whole) < 200:
+            return mark  # as thousands, they would dwarf the other values
         # Whole numbers in the hundreds, and none beyond: the mark groups the thousands.
         hundreds = len(whole) >= 3 and np.median(whole) >= 100 and max(whole) < 1000
-        if hundreds and np.median([int(text[:-4]) for text in doubtful]) < 20:
+        if hundreds and leading < 20:
             return "." if mark == "," else ","
     votes = decimal_votes(sample)
     return "." if votes > 0 else "," if votes < 0 else otherwise

@@ -192,13 +192,6 @@ def _kind(column: Profile, meaning: Meaning | None, ordered: bool, given: Column
         return "number"
     if meaning or given.labels or not column.is_numeric:
         return "category"
-    if (
-        column.typed_unit
-        and len(column.typed_unit) == 1
-        and column.typed_unit.islower()
-        and column.distinct <= 12
-    ):
-        return "category"  # 1a, 1b
     if not column.is_whole or unit_named(column.name):
         return "number"
     codes = set(column.numbers.tolist()) - set(map(float, _missing_codes(column)))

@@ -102,9 +102,9 @@ def read_column(table: Table, column: str, variable: Variable | None, reading: R
             cells, shown if shown not in ("", reading.file_date_order) else reading.date_order
         )
     else:
-        as_imported = table.usual_decimal in ("", reading.file_decimal)
+        as_imported = table.decimal in ("", reading.file_decimal)
         read = read_cells(
-            cells, variable, reading, reading.decimal if as_imported else table.usual_decimal
+            cells, variable, reading, reading.decimal if as_imported else table.decimal
         )
     return Values(read.values, findings_of(table, column, read))
 

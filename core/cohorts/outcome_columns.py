@@ -10,8 +10,7 @@ from core.cohorts.events import speaks_of_death, speaks_of_recurrence
 from core.cohorts.names import event_kind, says, words
 from core.cohorts.outcome import OutcomeKind
 from core.cohorts.profile import Profile
-from core.cohorts.quantities import unit_named, unit_typed
-from core.cohorts.spec import DAYS_IN, TimeUnit
+from core.cohorts.quantities import DAYS_IN, TimeUnit, unit_named, unit_typed
 
 MAX_EVENT_LABELS = 12
 

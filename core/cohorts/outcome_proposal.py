@@ -13,7 +13,8 @@ from core.cohorts.names import event_kind, says, words
 from core.cohorts.outcome import OutcomeKind
 from core.cohorts.outcome_columns import flag_kind, is_toxicity, own_time, stem, time_unit
 from core.cohorts.profile import Profile
-from core.cohorts.spec import DAYS_IN, OutcomeSpec, Spec
+from core.cohorts.quantities import DAYS_IN
+from core.cohorts.spec import OutcomeSpec, Spec
 
 
 @dataclass

@@ -16,8 +16,9 @@ from core.cohorts.input_reading import Finding, findings_of
 from core.cohorts.labels import parse_grade
 from core.cohorts.outcome import CENSORED, COMPETING, EVENT, Endpoint, Outcome, OutcomeKind
 from core.cohorts.profile import Profile
+from core.cohorts.quantities import DAYS_IN
 from core.cohorts.sources import DateOrder, Reading
-from core.cohorts.spec import DAYS_IN, ColumnSpec, OutcomeSpec, Spec
+from core.cohorts.spec import ColumnSpec, OutcomeSpec, Spec
 from core.cohorts.table import Table
 from core.cohorts.values import Fault, Read, read_cells, read_dates
 from core.cohorts.variable import Variable

@@ -10,7 +10,7 @@ from core.arrays import Bools, Floats
 from core.cohorts.cells import decimal_of, is_missing, label_key, parse_number, plain_numbers
 from core.cohorts.dates import looks_like_date, parse_date
 from core.cohorts.names import DATE, END, FOLLOW_UP, START, says
-from core.cohorts.quantities import unit_typed
+from core.cohorts.quantities import is_unit, unit_typed
 from core.cohorts.sources import Decimal
 from core.cohorts.table import Cells, Table
 
@@ -100,17 +100,20 @@ class Profile:
 
 def profile(table: Table, name: str, decimal: Decimal = "") -> Profile:
     cells = table.cells[name]
-    decimal = decimal or decimal_of(cells.texts, table.usual_decimal)
+    decimal = decimal or decimal_of(cells.texts, table.decimal)
     number = plain_numbers(cells.texts, decimal)
     known = np.ones(len(number), bool)
-    units: Counter[str] = Counter()
+    by_unit: dict[str, list[int]] = {}
     for place in np.flatnonzero(np.isnan(number)).tolist():
-        text = cells.texts[place]
-        if parsed := parse_number(text, decimal or ","):
+        if parsed := parse_number(cells.texts[place], decimal or ","):
             number[place] = parsed.value
-            units[parsed.unit] += int(cells.counts[place])
+            by_unit.setdefault(parsed.unit, []).append(place)
         else:
-            known[place] = not is_missing(text)
-    unit, times = units.most_common(1)[0] if units else ("", 0)
-    typed = unit_typed(unit) if 2 * times > cells.counts[known].sum() else ""
+            known[place] = not is_missing(cells.texts[place])
+    typed = ""
+    for unit, places in by_unit.items():
+        if unit and not is_unit(unit) and len(places) < 6:
+            number[places] = np.nan  # a label that begins with a digit, such as 3DCRT
+        elif 2 * cells.counts[places].sum() > cells.counts[known].sum():
+            typed = unit_typed(unit)
     return Profile(name, cells, decimal, known, number, typed)

@@ -3,10 +3,14 @@
 import math
 import re
 from dataclasses import dataclass
+from typing import Literal
 
 from core.cohorts.names import words
-from core.cohorts.spec import DAYS_IN
 from core.cohorts.variable import Meaning
+
+TimeUnit = Literal["days", "weeks", "months", "years"]
+
+DAYS_IN: dict[TimeUnit, float] = {"days": 1, "weeks": 7, "months": 365.25 / 12, "years": 365.25}
 
 _SPELLINGS = {
     "%": "%|pct|pc|percent|procent|prozent|pred|predicted|pp",
@@ -85,6 +89,11 @@ def unit_typed(text: str) -> str:
     return next((u for u, spelt in _SPELLINGS.items() if re.fullmatch(spelt, text.lower())), text)
 
 
+def is_unit(text: str) -> bool:
+    """A single letter after a number could be anything, as in 3D."""
+    return unit_typed(text) in _SPELLINGS and (len(text) > 1 or text == "%")
+
+
 def unit_named(name: str) -> str:
     """The unit in a header. A single letter could be anything, so counts only in brackets."""
     if bracketed := re.search(r"(?i)[(\[]([dwyl])[)\]]", name):
@@ -92,7 +101,7 @@ def unit_named(name: str) -> str:
     spaced = re.sub(r"(?<=[a-z]{2})(?=(day|week|month|year)s?\b)", " ", words(name))
     for unit, spelt in _SPELLINGS.items():
         found = re.finditer(rf"(?<![^ ])({spelt})(?![^ ])", spaced)
-        if unit != "fractions" and any(len(match[0]) > 1 or unit == "%" for match in found):
+        if unit != "fractions" and any(is_unit(match[0]) for match in found):
             return unit
     return ""
 

@@ -64,12 +64,14 @@ def _separator(text: str) -> str:
 def _text_rows(name: str, text: str, separator: str) -> Iterator[Row]:
     lines = (match[0] for match in re.finditer(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text))
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    read = 0
+    read = width = 0
     try:
         for number, cells in enumerate(reader, 1):
-            if reader.line_num > read + 1 and any(_holds_rows(cell, separator) for cell in cells):
+            if reader.line_num > read + 1 and any(
+                _holds_rows(cell, separator, width) for cell in cells
+            ):
                 raise csv.Error
-            read = reader.line_num
+            read, width = reader.line_num, max(width, len(cells))
             yield number, cells
     except csv.Error as error:
         raise InputError(
@@ -78,10 +80,11 @@ def _text_rows(name: str, text: str, separator: str) -> Iterator[Row]:
         ) from error
 
 
-def _holds_rows(cell: str, separator: str) -> bool:
+def _holds_rows(cell: str, separator: str, width: int) -> bool:
     """Whether a cell of several lines is really rows, swallowed after a stray quotation mark."""
-    pattern = re.escape(separator) + r"(?! )"
-    return any(len(re.findall(pattern, line)) >= 2 for line in cell.splitlines()[1:])
+    whole_rows = sum(line.count(separator) == width - 1 for line in cell.splitlines()[1:])
+    unspaced = len(re.findall(re.escape(separator) + r"\S", cell))  # prose has a space there
+    return width > 1 and (whole_rows >= 2 or unspaced >= width - 1)
 
 
 def _read_workbook(file: File, wanted: str) -> Table:

@@ -7,7 +7,7 @@ import numpy as np
 
 from core.arrays import Bools, Floats, Ints
 from core.cohorts.dates import to_date, to_days
-from core.cohorts.spec import DAYS_IN
+from core.cohorts.quantities import DAYS_IN
 from core.cohorts.table import Cells, Table
 
 _SITES = {"Site X": 0.52, "Site Y": 0.27, "Site Z": 0.21}

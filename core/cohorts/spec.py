@@ -14,14 +14,13 @@ from pydantic import (
 )
 
 from core.cohorts.outcome import OutcomeKind
+from core.cohorts.quantities import TimeUnit
 from core.cohorts.sources import DateOrder, Decimal
 from core.cohorts.variable import Kind, Meaning
 from core.errors import InputError
 
-TimeUnit = Literal["days", "weeks", "months", "years"]
 Use = Literal["predictor", "browse", "ignore"]
 
-DAYS_IN: dict[TimeUnit, float] = {"days": 1, "weeks": 7, "months": 365.25 / 12, "years": 365.25}
 DEFAULT_HORIZON_DAYS = 730.0
 DATE_ROLES = ("start", "end", "planning", "birth", "last_seen")
 MAX_SPEC_CHARACTERS = 2**21

@@ -57,7 +57,7 @@ def _settled(table: Table, name: str) -> Cells:
         return _constant("", len(table))
     cells = table.cells[found]
     if EITHER_WAY.search("\n".join(cells.texts)):
-        decimal = decimal_of(cells.texts, table.usual_decimal)
+        decimal = decimal_of(cells.texts, table.decimal)
         numbers = [
             EITHER_WAY.fullmatch(text) and parse_number(text, decimal) for text in cells.texts
         ]

@@ -11,6 +11,7 @@ import numpy as np
 
 from core.arrays import Bools, Floats, Ints, Ints32
 from core.cohorts.cells import (
+    EITHER_WAY,
     decimal_of,
     decimal_votes,
     fold,
@@ -108,7 +109,7 @@ class Table:
     def numbers(self, name: str) -> Floats:
         """The column in its own decimal mark, with NaN where a cell is no number."""
         cells = self.cells[self.require(name)]
-        return cells.spread(text_numbers(cells.texts, decimal_of(cells.texts, self.usual_decimal)))
+        return cells.spread(text_numbers(cells.texts, decimal_of(cells.texts, self.decimal)))
 
     def dates(self, name: str, order: DateOrder = "") -> Floats:
         """Days since 1970, with NaN where a cell is no date or could be either of two."""
@@ -133,13 +134,13 @@ class Table:
     @cached_property
     def decimal(self) -> Decimal:
         """The decimal mark that most columns show. Empty if none shows one."""
-        votes = sum(np.sign(decimal_votes(column.texts[:200])) for column in self.cells.values())
-        return "." if votes > 0 else "," if votes < 0 else ""
-
-    @property
-    def usual_decimal(self) -> Decimal:
-        """For a column that shows none. Semicolons separate cells where commas mark decimals."""
-        return self.decimal or ("," if self.separator == ";" else "")
+        samples = [column.texts[:200] for column in self.cells.values()]
+        if votes := sum(np.sign(decimal_votes(texts)) for texts in samples):
+            return "." if votes > 0 else ","
+        # With only the likes of 53,125 to go on, the mark that goes with the separator is decimal.
+        usual: Decimal = "," if self.separator == ";" else "."
+        doubtful = (text for texts in samples for text in EITHER_WAY.findall("\n".join(texts)))
+        return usual if any(usual in text for text in doubtful) else ""
 
     @cached_property
     def _date_order(self) -> DateOrder:

@@ -79,7 +79,7 @@ def _variable(table: Table, column: Profile, spec: ColumnSpec) -> Variable:
     unit = "Gy" if meaning in ("dose", "bed") else spec.unit  # cGy is converted cell by cell
     reading = Reading(
         decimal=column.decimal,
-        file_decimal=table.usual_decimal,
+        file_decimal=table.decimal,
         zero_is_missing=bool(spec.zero_is_missing),
         missing=spec.missing,
         blank=spec.blank or "",

@@ -54,11 +54,7 @@ def import_files(
         show_json(_summary(imported))
     else:
         _show_proposal(built)
-        _show_flow(built)
-        show(
-            f"Imported {imported.record.label}: {len(built.cohort):,} patients, "
-            f"{len(built.cohort.predictors):,} predictors."
-        )
+        _show_flow(built, imported.record.label)
     _say_remarks(imported)
     if save_spec:
         write_file(
@@ -121,8 +117,8 @@ def _show_proposal(built: "Built") -> None:
     show("")
 
 
-def _show_flow(built: "Built") -> None:
-    from dashboard.formats import predicted
+def _show_flow(built: "Built", label: str) -> None:
+    from dashboard.formats import counted, predicted
 
     for name, outcome in built.cohort.outcomes.items():
         flow = built.report.flow(outcome)
@@ -130,6 +126,8 @@ def _show_flow(built: "Built") -> None:
         show(f"{title}: {flow.events:,} of {flow.analysed:,} analysed.")
         for why, count in flow.excluded.items():
             show(f"  {count:,} excluded: {why.lower()}")
+    patients, predictors = len(built.cohort), len(built.cohort.predictors)
+    show(f"Imported {label}: {counted(patients, 'patient')}, {counted(predictors, 'predictor')}.")
 
 
 def _say_remarks(imported: "Imported") -> None:

@@ -6,7 +6,8 @@ import streamlit as st
 
 from core.cohorts.cells import is_missing
 from core.cohorts.outcome import OutcomeKind
-from core.cohorts.spec import DAYS_IN, DEFAULT_HORIZON_DAYS, OutcomeSpec, spec_from
+from core.cohorts.quantities import DAYS_IN
+from core.cohorts.spec import DEFAULT_HORIZON_DAYS, OutcomeSpec, spec_from
 from core.reporting.cohort import flow_table
 from core.text import for_markdown
 from dashboard.pages.importing_draft import Draft

@@ -137,6 +137,8 @@ def test_type_and_meaning_follow_from_name_and_values(names, values, kind, meani
         ("T stage", {"1": "1", "2": "2", "4": "4", "6": "6"}),
         ("Sex (1=male, 2=female)", {"1": "Male", "2": "Female"}),
         ("Stage [1=IIIA, 2=IIIB]", {"1": "Stage IIIA", "2": "Stage IIIB"}),
+        ("Planning", {"3DCRT": "3DCRT", "4DCT": "4DCT", "2D": "2D"}),
+        ("Hb", {f"1{n}.5 g/dL": f"1{n}.5" for n in range(7)}),
         ("who3g", {"1": "1", "2": "2", "3": "3"}),
     ],
 )

@@ -122,3 +122,14 @@ def test_a_damaged_source_gives_no_crash_and_no_value_off_the_levels(derivation,
         known = values[~np.isnan(values)]
         assert np.isfinite(known).all()
         assert variable.kind == "number" or set(known) <= {level.code for level in variable.levels}
+
+
+@pytest.mark.parametrize("imported", ["id;x\na;1,5\nb;7,25\n", "id,x\na,1.5\nb,7.25\n"])
+def test_three_decimals_alone_are_not_taken_for_thousands(imported):
+    variables = build(imported).cohort.variables
+    for table in (
+        read("id;x\nc;3,125\n"),
+        read("id,x\nc,3.125\n"),
+        Table.from_rows("x", [["3.125"]]),
+    ):
+        assert read_inputs(table, variables, "id").values == [[3.125]]

@@ -154,6 +154,7 @@ def test_rows_keep_their_numbers_in_the_file():
         (b"id,age\n", "no rows"),
         (b"1,70,M\n2,65,F\n", "no header"),
         (b'id,age,sex\n1,"70,M\n2,65,F\n3,61,F\n', "Line 2 .* quotation"),
+        (b'id, age, sex\n1, "70, M\n2, 65, F\n3, 61, F\n', "Line 2 .* quotation"),
         (b"%PDF-1.7 words", "not a table"),
         (b"PK\x03\x04 broken", "cannot be opened"),
         (b"PAR1 broken", "Parquet"),

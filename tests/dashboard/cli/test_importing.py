@@ -20,7 +20,7 @@ def test_an_unclear_outcome_is_stored_for_browsing_and_completed_from_the_saved_
     first = radrisk("import", file, "--name", "lung", "--save-spec", spec)
     assert first.code == 0
     assert 'id = "id"' in first.out
-    assert f"Imported lung@1: {N} patients, 1 predictors" in first.out
+    assert f"Imported lung@1: {N} patients, 1 predictor." in first.out
     assert "Before training: 'status' holds" in first.err
 
     spec.write_text(
