@@ -29,6 +29,7 @@ _STATISTICS: tuple[tuple[ColumnKind, str], ...] = (
 _UNITS = {"gy": "Gy", "cgy": "cGy", "%": "%", "pct": "%", "percent": "%"}
 _UNITS |= dict.fromkeys(["cc", "ccm", "cm3", "cm³", "ml"], "cc")
 _ABBREVIATIONS = {"mld": "mean lung dose", "mhd": "mean heart dose"}
+_ABBREVIATIONS |= {"meanlungdose": "mean lung dose", "meanheartdose": "mean heart dose"}
 _FILLERS = {"dose", "in", "to", "of", "file"}
 _CONVERTED = {"eqd2", "ntd", "bed"}
 
@@ -54,7 +55,7 @@ def parse_dose_column(name: str) -> DoseColumn | None:
         if found := re.search(rf"(?<!\S)(?:{pattern})(?!\S)", text):
             rest = (text[: found.start()] + " " + text[found.end() :]).split()
             unit = next((_UNITS[word] for word in words if word in _UNITS), "")
-            named = " ".join(word for word in rest if word not in _FILLERS)
+            named = " ".join(word for word in dict.fromkeys(rest) if word not in _FILLERS)
             organ = organ_key(named) or UNNAMED_ORGAN
             certain = bool(_ORGANS.search(organ)) or (kind == "v" and "gy" in spaced)
             dose_stated = "dose" in rest or unit in ("Gy", "cGy") or found[0].startswith("d")

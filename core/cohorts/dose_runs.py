@@ -54,6 +54,9 @@ class Run:
             percent[row] = _bridged(dose_gy, percent[row])
         rise = _largest_rise(percent)
         impossible = (outside.sum(axis=1) > _MOST_SLIPS) | (percent[:, 0] < 99.5)
+        # Fractions of 1 would read as a sliver of the organ in a high dose, with no scatter.
+        first, later = percent[:, 1], percent[:, np.searchsorted(dose_gy[:-1], 5)]
+        impossible |= (first > 0.3) & (first <= 1) & (later > 0.4 * first)
         gappy = np.isnan(percent).any(axis=1) & ~blank.all(axis=1)
         percent = np.minimum.accumulate(percent.clip(0, 100), axis=1)
         notes: dict[int, str] = {}

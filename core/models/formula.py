@@ -27,7 +27,7 @@ INPUT_NAMES: dict[FormulaName, tuple[str, ...]] = {
 }
 FORMER_SMOKER, CURRENT_SMOKER = 1, 2
 
-_STEREOTACTIC_GY_PER_FRACTION = 5.0
+STEREOTACTIC_GY_PER_FRACTION = 5.0
 _STEREOTACTIC_FRACTIONS = 8
 _HIGHEST_MEAN_GY = 60.0
 
@@ -99,9 +99,9 @@ def _refusals(given: dict[str, Floats]) -> dict[str, Bools]:
     return {
         f"The plan is stereotactic, and {conventional}": given["stereotactic"] == 1,
         f"The plan has {_STEREOTACTIC_FRACTIONS} fractions or fewer, or "
-        f"{_STEREOTACTIC_GY_PER_FRACTION:g} Gy or more in each, as a stereotactic plan does, "
+        f"{STEREOTACTIC_GY_PER_FRACTION:g} Gy or more in each, as a stereotactic plan does, "
         f"and {conventional}": (fractions <= _STEREOTACTIC_FRACTIONS)
-        | (given["dose_gy"] >= _STEREOTACTIC_GY_PER_FRACTION * fractions),
+        | (given["dose_gy"] >= STEREOTACTIC_GY_PER_FRACTION * fractions),
         "The mean lung dose is unknown. Give a DVH, or a lung_mean_gy column.": np.isnan(mean_gy),
         f"The mean lung dose is not between 0 and {_HIGHEST_MEAN_GY:g} Gy. If it is in cGy, "
         "put cGy in the column's name.": (mean_gy < 0) | (mean_gy > _HIGHEST_MEAN_GY),

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from core.arrays import Floats
-from core.cohorts.cells import is_missing, parse_yes_no
+from core.cohorts.cells import is_missing, parse_number, parse_yes_no
 from core.cohorts.cohort import Cohort
 from core.cohorts.names import meanings_of
 from core.cohorts.quantities import possible, unit_named
@@ -14,7 +14,7 @@ from core.cohorts.sources import Source
 from core.cohorts.table import Table, header_key
 from core.cohorts.variable import Kind, Level, Meaning, Variable
 from core.dose.plan import STEREOTACTIC
-from core.models.formula import CURRENT_SMOKER, FORMER_SMOKER
+from core.models.formula import CURRENT_SMOKER, FORMER_SMOKER, STEREOTACTIC_GY_PER_FRACTION
 
 
 def _factor(name: str, label: str, meaning: Meaning, *levels: str, unit: str = "") -> Variable:
@@ -43,6 +43,7 @@ _QUESTIONS = {
     "sequential_chemotherapy": r"(seq|induction|neoadj).*chemo|chemo.*(seq|before|prior)",
     "smoking": r"currentsmok|smok.*current",
 }
+_FRACTION_SIZE = r"(dose|gy)(per)?(fraction|fx)(?!s)|(fraction|fx)(dose|size)"
 # The code that each spelling stands for. The first that matches counts.
 _SPELLINGS: dict[str, Mapping[str, float]] = {
     "stereotactic": {STEREOTACTIC.pattern: 1, r"conventional": 0},
@@ -67,7 +68,7 @@ def factor_from_cohort(cohort: Cohort, factor: Variable) -> Floats:
                 column = np.array([_code(factor, variable.name, t) for t in labels])[rows]
             elif variable.kind != "number":
                 continue
-            values = np.where(np.isnan(values), column, values)
+            values = _combined(factor, values, column)
     return values
 
 
@@ -81,19 +82,29 @@ def factor_from_table(table: Table, factor: Variable) -> Floats:
                 limits = possible(factor.meaning, factor.unit)
                 column = table.numbers(name) * (0.01 if unit_named(name) == "cGy" else 1)
                 column[(column < limits.low) | (column > limits.high)] = np.nan
-            values = np.where(np.isnan(values), column, values)
+            values = _combined(factor, values, column)
     return values
+
+
+def _combined(factor: Variable, values: Floats, column: Floats) -> Floats:
+    """A number is the first that is known. One column's "no" does not hide another's "yes"."""
+    return np.fmax(values, column) if factor.levels else np.where(np.isnan(values), column, values)
 
 
 def _may_hold(factor: Variable, column: str, meaning: Meaning | None) -> bool:
     named = header_key(column) == header_key(factor.name)
-    return named or meaning == factor.meaning or _asks(factor, column)
+    settles = _asks(factor, column) or _is_fraction_size(factor, column)
+    return named or settles or meaning == factor.meaning
 
 
 def _code(factor: Variable, column: str, text: str) -> float:
     """NaN where the text does not settle it: "yes" to chemotherapy does not say when."""
     if is_missing(text):
         return np.nan
+    if _is_fraction_size(factor, column):
+        size = parse_number(text)
+        gy = np.nan if size is None else size.value / (100 if size.value >= 100 else 1)
+        return 1.0 if gy >= STEREOTACTIC_GY_PER_FRACTION else np.nan
     answer = parse_yes_no(text)
     if answer is None:
         spellings = _SPELLINGS[factor.name].items()
@@ -101,7 +112,13 @@ def _code(factor: Variable, column: str, text: str) -> float:
     if _asks(factor, column):
         highest = factor.levels[-1].code
         return highest if answer else 0.0 if highest == 1 else np.nan
-    return 0.0 if text.casefold() in ("no", "none") and factor.meaning != "lobe" else np.nan
+    is_absent = text.casefold() in ("no", "none") and factor.meaning in ("chemotherapy", "smoking")
+    return 0.0 if is_absent else np.nan
+
+
+def _is_fraction_size(factor: Variable, column: str) -> bool:
+    """The dose of one fraction shows that a plan is stereotactic, though not that it is not."""
+    return factor.name == "stereotactic" and bool(re.search(_FRACTION_SIZE, header_key(column)))
 
 
 def _asks(factor: Variable, column: str) -> bool:

@@ -25,7 +25,8 @@ def render(person: Person) -> None:
         _curves(person, record)
         return
     titles = ["DVHs", "Add DVHs", "Structure names"]
-    curves, adding, names = st.tabs(titles, default=titles[0 if record.organs else 1])
+    first = titles[0 if record.organs else 1]
+    curves, adding, names = st.tabs(titles, default=first, key=f"dose-tabs-{record.label}")
     with curves:
         _curves(person, record)
     with adding, problems():

@@ -119,11 +119,9 @@ def _save(person: Person, record: CohortRecord, matches: Sequence[Match]) -> Non
     if HEART in record.organs or any(HEART in match.organs for match in matches):
         label = "All variables for the heart, not its mean dose alone"
         whole_heart = second.checkbox(label, whole_heart, key=f"{key}-heart")
-    usable = sum(bool(m.patient) and any(o.usable for o in m.organs.values()) for m in matches)
+    usable = sum(bool(m.patient and organ.usable) for m in matches for organ in m.organs.values())
     changed = (alpha_beta_gy, whole_heart) != (now.alpha_beta_gy, now.whole_heart)
-    label = (
-        f"Add {counted(usable, 'plan')} as a new version" if matches else "Save as a new version"
-    )
+    label = f"Add {counted(usable, 'DVH')} as a new version" if matches else "Save as a new version"
     if st.button(label, type="primary", disabled=not (usable if matches else changed)):
         stored = add_dvhs(
             person, record.label, matches, alpha_beta_gy=alpha_beta_gy, whole_heart=whole_heart

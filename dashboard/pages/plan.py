@@ -110,7 +110,7 @@ def _local(title: str, model: Model, found: PlanRisk) -> None:
         facts.append(f"Discriminant {rank.discriminant:+.2f} (above 0 predicts it)")
         facts.append(f"About {rank.higher:,} of {rank.patients:,} training patients score higher")
     st.markdown("  \n".join(map(for_markdown, facts)))
-    st.caption(for_markdown(found.note))
+    st.caption(for_markdown(_note(found)))
 
 
 def _published(person: Person, plans: dict[str, GivenPlan], patient: Answers) -> None:
@@ -126,11 +126,15 @@ def _published(person: Person, plans: dict[str, GivenPlan], patient: Answers) ->
                 st.markdown(f"Mean lung dose {figures}")
             said: set[str] = set()
             for risk in risks:
-                new = [part for part in risk.note.split(". ") if part not in said]
+                new = [part for part in _note(risk).split(". ") if part not in said]
                 said.update(new)
                 st.markdown(f"{risk.model}: **{_in_100(risk)}**")
                 if note := ". ".join(new):
                     st.caption(for_markdown(note))
+
+
+def _note(found: PlanRisk) -> str:
+    return found.note.replace("Not scored: ", "")
 
 
 def _in_100(found: PlanRisk) -> str:

@@ -34,7 +34,7 @@ def cohort_of(**columns):
         ("Thyroid_V30", ("thyroid", "v", 30)),
         ("V20Gy lungs (%)", ("lung", "v", 20)),
         ("LungV5", ("lung", "v", 5)),
-        ("MLD", ("lung", "mean", None)),
+        ("Lung MLD", ("lung", "mean", None)),
         ("Mean heart dose (cGy)", ("heart", "mean", None)),
         ("Lung gEUD a=3.5", ("lung", "geud", 3.5)),
         ("Thyroid_VS30", ("thyroid", "spared", None)),
@@ -113,6 +113,14 @@ def test_scoring_gives_what_import_gave_even_for_damaged_rows():
         table = table_of(**columns).take(rows)
         scored = fill_dose(read_inputs(table, variables, "id"), variables, table)
         np.testing.assert_array_equal(scored.values, stored[rows])
+
+
+def test_scoring_does_not_take_fractions_of_one_for_percentages():
+    variables = add_dose(cohort_of(**v_columns())).predictors
+    table = table_of(**v_columns(whole=1))
+    scored = fill_dose(read_inputs(table, variables, "id"), variables, table)
+    assert np.isnan(scored.values).all()
+    assert "not percentages" in scored.notes[0][0]
 
 
 def test_lung_and_heart_give_the_papers_66_in_either_kind_of_dose():

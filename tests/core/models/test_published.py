@@ -31,6 +31,7 @@ def test_the_published_values_at_20_gy(name, risk, cells):
         ({"age": "63", "smoking": "Never", "tumour_location": "Upper"}, 1),
         ({"COPD": "1", "Current smoker": "yes"}, 2.27 * 0.62),
         ({"Chemotherapy": "Sequential"}, 1.6),
+        ({"Concurrent chemo": "No", "Induction chemo": "Yes"}, 1.6),
         ({"Chemotherapy": "Yes", "Smoking": "Ever"}, 1),
     ],
 )
@@ -47,6 +48,7 @@ def test_appelts_factors_in_the_usual_spellings(cells, odds_ratio):
         ({"MLD": "5", "Fractions": "5"}, "stereotactic"),
         ({"MLD": "5", "Fractions": "10", "Total dose (cGy)": "6000"}, "stereotactic"),
         ({"MLD": "5", "Treatment": "SABR"}, "stereotactic"),
+        ({"MLD": "5", "Dose per fraction": "7.5"}, "stereotactic"),
         ({"MLD": "1500"}, "cGy"),
         ({"MLD": "12", "Mean lung dose": "14"}, "Several columns"),
     ],

@@ -23,6 +23,7 @@ from core.workflows.cohorts import load_cohort, store_cohort
 from core.workflows.dose import attach_dvhs
 from core.workflows.lifecycle import approve_model
 from core.workflows.sharing import import_model
+from tests.dashboard.reading import press, shown
 from tests.dvh_files import eclipse, zipped
 from tests.people import CLINICIAN, OWNER, VIEWER
 
@@ -47,11 +48,6 @@ def traces(page):
     return [t.get("name", "") for t in json.loads(page.get("plotly_chart")[0].proto.spec)["data"]]
 
 
-def text_of(page):
-    shown = " ".join(part.value for part in (*page.markdown, *page.caption, *page.warning))
-    return shown.replace("\\", "").replace("\u2060", "")
-
-
 def test_doubts_are_settled_and_the_curves_become_a_new_version(open_page):
     store_patients()
     both = [eclipse(f"P{i}", {"Lungs": 80, "Lungs-GTV": 60}) for i in (10, 11)]
@@ -62,17 +58,17 @@ def test_doubts_are_settled_and_the_curves_become_a_new_version(open_page):
     assert (first["Lung mean (Gy)"], first["Lung stated (Gy)"]) == (5, 5)
 
     labelled(page.multiselect, "Lung").set_value(["Lungs-GTV"]).run()
-    labelled(page.button, "Use this plan").click().run()
+    press(page, "Use this plan")
     assert [metric.value for metric in page.metric] == ["12", "0", "1", "1"]
     assert [str(alias.region) for alias in list_aliases(OWNER)] == ["Lungs-GTV"]
 
     labelled(page.checkbox, "Convert").check().run()
-    labelled(page.button, "Add 12 plans").click().run()
+    press(page, "Add 12 DVHs as a new version")
     assert load_cohort(OWNER, "lung@1").curves == {}
     means = load_cohort(OWNER, "lung@2").column("lung_mean_eqd2_gy")
     assert means[10:] == pytest.approx([42, 42], abs=1e-3)
 
-    labelled(page.button, "Forget").click().run()
+    press(page, "Forget")
     assert list_aliases(OWNER) == ()
 
 
@@ -81,7 +77,7 @@ def test_a_patient_is_drawn_against_the_medians_but_not_for_a_viewer(open_page):
     page = open_page("dose", person=CLINICIAN)
     page.text_input[0].set_value("P5").run()
     assert {"With pneumonitis (6)", "Without (6)", "This patient"} < set(traces(page))
-    assert "mean dose 15.0 Gy, V20 33%" in text_of(page)
+    assert "mean dose 15.0 Gy, V20 33%" in shown(page)
     viewers = open_page("dose", person=VIEWER)
     assert len(traces(viewers)) == len(traces(page)) - 2
     assert not viewers.text_input
@@ -113,7 +109,7 @@ def local_model(dose):
 )
 def test_two_plans_side_by_side(open_page, dose):
     model = local_model(dose)
-    assert "No approved model" in text_of(open_page("plan", person=CLINICIAN))
+    assert "No approved model" in shown(open_page("plan", person=CLINICIAN))
     approve_model(OWNER, model)
     page = open_page("plan", person=CLINICIAN)
     upload(page, eclipse("P1", {"Lungs": 40}))
@@ -122,7 +118,7 @@ def test_two_plans_side_by_side(open_page, dose):
     labelled(page.number_input, "Fractions").set_value(30).run()
     risks = [f"{100 * expit(np.array(score)):.0f} in 100" for score in (0, -1)]
     assert [metric.value for metric in page.metric] == risks
-    for shown in [
+    for text in [
         "Discriminant +0.13",
         "54 of 200 training patients score higher",
         "Discriminant -0.10",
@@ -131,20 +127,20 @@ def test_two_plans_side_by_side(open_page, dose):
         "Lyman-Kutcher-Burman: **9 in 100**",
         "Lyman-Kutcher-Burman: **Not scored**",
     ]:
-        assert shown in text_of(page)
+        assert text in shown(page)
 
     upload(page, eclipse("P2", {"Lungs": 40}))
     assert labelled(page.number_input, "Age").value is None
-    assert "different patient ids" in text_of(page)
+    assert "different patient ids" in shown(page)
 
 
 def test_a_plan_waits_for_its_structure_and_a_stereotactic_one_is_refused(open_page):
     page = open_page("plan")
     upload(page, eclipse("P1", {"Lungs": 40, "Lungs-GTV": 20}))
-    assert "could be Lungs or Lungs-GTV" in text_of(page)
-    assert "QUANTEC:" not in text_of(page)
+    assert "could be Lungs or Lungs-GTV" in shown(page)
+    assert "QUANTEC:" not in shown(page)
     page.multiselect[0].set_value(["Lungs"]).run()
-    assert "QUANTEC: **21 in 100**" in text_of(page)
+    assert "QUANTEC: **21 in 100**" in shown(page)
     labelled(page.number_input, "Fractions").set_value(10).run()
-    assert "QUANTEC: **Not scored**" in text_of(page)
-    assert "stereotactic" in text_of(page)
+    assert "QUANTEC: **Not scored**" in shown(page)
+    assert "stereotactic" in shown(page)
