@@ -21,7 +21,7 @@ def gray_test(days: Floats, status: Ints, group: Ints) -> float:
     events, deaths = counts[EVENT], counts[COMPETING]
     at_risk = np.cumsum((events + deaths + counts[CENSORED])[::-1], axis=0)[::-1]
 
-    free = np.cumprod(1 - _ratio(events + deaths, at_risk), axis=0)
+    free = np.cumprod(1 - _ratio(events + deaths, at_risk), axis=0, dtype=np.float64)
     free_before = np.vstack([np.ones(len(labels)), free[:-1]])
     rise = free_before * _ratio(events, at_risk)
     uncensored = _ratio(at_risk, free_before)
@@ -30,8 +30,8 @@ def gray_test(days: Floats, status: Ints, group: Ints) -> float:
     score = np.sum(events - all_events * _ratio(exposed, exposed.sum(axis=1, keepdims=True)), 0)
 
     # The variance, under the incidence that the groups would share.
-    shared_rise: Floats = _ratio(all_events, all_uncensored)
-    spared: Floats = 1 - np.cumsum(shared_rise, axis=0)
+    shared_rise = _ratio(all_events, all_uncensored)
+    spared = 1 - np.cumsum(shared_rise, axis=0)
     hazard = _ratio(shared_rise, spared + shared_rise)
     odds = _ratio(spared, free)
     event_ties = 1 - _ratio((all_events - 1).clip(0), all_uncensored * free_before - 1)

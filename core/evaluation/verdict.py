@@ -172,8 +172,8 @@ def _gains(first: Evaluation, tested: Evaluation | None, *, luck: float) -> list
 
 def _weigh_gain(name: str, gain: Estimate, later: Estimate | None) -> _Finding:
     """A gain is credited if it is clear in one set of patients, and not reversed in the other."""
-    figures = f"the gain in AUC is {gain.show('+.2f')}"
-    figures += f" in development and {later.show('+.2f')} at the test site" if later else ""
+    figures = f"the gain in AUC is {gain.show('+.3f')}"
+    figures += f" in development and {later.show('+.3f')} at the test site" if later else ""
     gains = [gain, later] if later else [gain]
     if not (any(g.low > 0 for g in gains) and all(g.value > 0 for g in gains)):
         worse = ", and it may be worse" if any(g.high < 0 for g in gains) else ""

@@ -79,7 +79,7 @@ def _discrimination(samples: Sequence[Sample]) -> Section:
                 "Harrell's C": lambda s: _show(s.evaluation.harrell_c, ".3f"),
                 "Uno's C": lambda s: _show(s.evaluation.uno_c, ".3f"),
             },
-            "With 95% intervals, allowing for censoring."
+            _intervals(samples)
             + " In development, only the AUC is corrected for the choices made in training."
             * chosen_here,
             half=len(samples) == 1,
@@ -101,7 +101,8 @@ def _roc_chart(sample: Sample) -> Chart:
     caption = "The legend gives each AUC with DeLong's 95% interval."
     if sample.headline:
         caption += f" Corrected for the choices made, this model's is {sample.headline.show()}."
-    return Chart(sample.title("ROC curve"), roc_figure(curves, height=420), caption, half=True)
+    plot = roc_figure(curves, height=380 + 20 * len(curves))
+    return Chart(sample.title("ROC curve"), plot, caption, half=True)
 
 
 def _benchmark_table(samples: Sequence[Sample]) -> Table:
@@ -157,7 +158,7 @@ def _risk_groups(samples: Sequence[Sample], endpoint: Endpoint) -> Section:
                 "Balanced accuracy": lambda s: _show(s.evaluation.classification.balanced_accuracy),
                 "F1": lambda s: _show(s.evaluation.classification.f1),
             },
-            "With 95% intervals, allowing for censoring."
+            _intervals(samples)
             + (
                 " The threshold was chosen on the development patients, which flatters their "
                 "figures and the gap between their curves."
@@ -251,6 +252,11 @@ def _measures(
         columns=["Measure", *(sample.label or "Value" for sample in samples)],
     )
     return Table(title, frame, caption, half)
+
+
+def _intervals(samples: Sequence[Sample]) -> str:
+    censored = any(sample.evaluation.censored for sample in samples)
+    return "With 95% intervals, allowing for censoring." if censored else "With 95% intervals."
 
 
 def _show(estimate: Estimate, form: str = ".2f") -> str:

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from core.reporting.blocks import Chart, Table, Text
 from core.reporting.roc import roc_figure
-from core.reporting.style import ORANGE, VERMILION, figure, row_labels
+from core.reporting.style import ORANGE, VERMILION, figure, row_labels, tint
 from core.text import for_plotly
 from core.training.findings import Cell, Grid
 
@@ -18,7 +18,7 @@ _BARE = {"showgrid": False, "showline": False, "ticks": "", "fixedrange": True}
 _SHADES, _INK = ("#f3f7fb", "#b5d5ed", "#56a3db"), "#0d1b28"  # one ink reads on every shade
 
 
-def heatmap_chart(grid: Grid, *, selected: int | None = None) -> Chart:
+def heatmap_chart(grid: Grid) -> Chart:
     """Each cell is also a point to click on, with the same index as in the grid."""
     learners, reductions = list(grid.learners), list(grid.reductions)
     rows = [learners.index(cell.learner) for cell in grid.cells]
@@ -53,15 +53,14 @@ def heatmap_chart(grid: Grid, *, selected: int | None = None) -> Chart:
         hoverinfo="text",
         mode="markers",
         marker={"symbol": "square", "size": 30, "color": "rgba(0,0,0,0)", "line": {"width": 0}},
+        selected={"marker": {"color": tint(ORANGE, 0.5)}},
         showlegend=False,
     )
     outlined = [
-        _outline(columns[index], rows[index], VERMILION, width=3)
+        _outline(columns[index], rows[index])
         for index, cell in enumerate(grid.cells)
         if cell.in_final_model
     ]
-    if selected is not None:
-        outlined.append(_outline(columns[selected], rows[selected], ORANGE, width=3, dash="dot"))
     plot.update_layout(
         shapes=outlined,
         hoverdistance=40,
@@ -147,7 +146,7 @@ def _legend(grid: Grid) -> str:
         f"{grid.measure}. The highest is partly luck, so it is not the headline.",
         f"A dot marks those that cannot be told from the best ({tied} of {len(grid.cells)} cells).",
         f"A cross marks a failure ({failed})." * bool(failed),
-        "A solid frame marks the final model." * any(cell.in_final_model for cell in grid.cells),
+        "A frame marks the final model." * any(cell.in_final_model for cell in grid.cells),
     ]
     return " ".join(filter(None, parts))
 
@@ -156,14 +155,12 @@ def _wrap(label: str) -> str:
     return "<br>".join(map(for_plotly, label.split()))
 
 
-def _outline(
-    column: int, row: int, colour: str, *, width: int, dash: str = "solid"
-) -> go.layout.Shape:
+def _outline(column: int, row: int) -> go.layout.Shape:
     return go.layout.Shape(
         type="rect",
         x0=column - 0.48,
         x1=column + 0.48,
         y0=row - 0.46,
         y1=row + 0.46,
-        line={"color": colour, "width": width, "dash": dash},
+        line={"color": VERMILION, "width": 3},
     )

@@ -7,14 +7,14 @@ import plotly.graph_objects as go
 from core.evaluation.discrimination import Roc
 from core.reporting.style import GREY, colour, figure, line
 
-_DASHES = ("solid", "dash", "dot", "dashdot")
+_DASHES = ("dash", "dot", "dashdot")
 
 
 def roc_figure(curves: Mapping[str, Roc], *, height: int = 380) -> go.Figure:
     """Curves by their legend text. The first is drawn solid, and the others broken."""
     plot = square_figure("1 − specificity", "Sensitivity", height=height)
     for index, (name, roc) in enumerate(curves.items()):
-        dash = _DASHES[index % len(_DASHES)]
+        dash = _DASHES[(index - 1) % len(_DASHES)] if index else "solid"
         plot.add_trace(line(roc.false_positive, roc.sensitivity, name, colour(index), dash=dash))
     return plot.update_layout(showlegend=True)
 

@@ -40,7 +40,7 @@ def _gains(evaluation: Evaluation, *, luck: float) -> list[Metric]:
             f"Gain over {benchmark.label.lower()}",
             fair_gain(benchmark, luck=luck),
             "Development patients.",
-            "+.2f",
+            "+.3f",
         )
         for benchmark in evaluation.benchmarks
         if benchmark.label in (STAGE_ALONE, MEAN_DOSE_ALONE)

@@ -76,7 +76,7 @@ def _show_grid(grid: Grid, key: str, simulated: bool) -> None:
     if clicked:
         st.session_state[remembered] = clicked[0]["point_index"]
     cell = st.session_state.get(remembered, best_cell(grid))
-    heatmap = heatmap_chart(grid, selected=cell)
+    heatmap = heatmap_chart(grid)
     left, right = st.columns([8, 5], gap="medium")
     with left:
         show_title(heatmap, key="heatmap", simulated=simulated)

@@ -19,7 +19,7 @@ def test_a_click_on_a_cell_shows_its_curve_and_the_report_draws_offline(tab, bro
     tab.sees(f"ROC curve: {cell_name(grid, grid.cells[other])}")
     tab.sees(f"This cell: {grid.intervals[other].show()}")
 
-    tab.main.get_by_role("tab", name="Risk groups").click()
+    tab.open_tab("Risk groups")
     tab.sees("Kaplan-Meier curves for recurrence: test site")
     tab.sees("At risk")
     assert tab.download("CSV").decode("utf-8-sig").startswith("Measure,Development,Test site")

@@ -37,7 +37,7 @@ def test_a_good_model_is_useful_and_its_gain_is_given():
     verdict = judge(about(0.75), scoring(0.75), scoring(0.74))
     assert (verdict.level, verdict.reliable) == ("useful", True)
     assert "better than stage" in said(verdict)
-    assert "+0.10 (+0.06 to +0.14)" in said(verdict)
+    assert "+0.100 (+0.060 to +0.140)" in said(verdict)
 
 
 def test_an_interval_that_holds_a_half_is_no_better_than_chance():
@@ -65,7 +65,7 @@ def test_a_gain_that_is_only_selection_luck_is_not_credited():
     assert judge(about(0.8), scoring(0.8), None).level == "useful"
     lucky = judge(about(0.72), scoring(0.8), None)
     assert "no clear gain over stage" in lucky.sentences[0]
-    assert "+0.02 (−0.02 to +0.06)" in said(lucky)
+    assert "+0.020 (−0.020 to +0.060)" in said(lucky)
     assert "0.80" not in said(lucky)
 
 

@@ -34,7 +34,7 @@ def test_the_verdict_comes_first_then_the_corrected_auc_then_the_papers():
     assert "Not corrected" in papers.note
     assert tested.value == f"{outcome.external.auc.value:.2f}"
     expected = outcome.internal.benchmarks[0].gain.value - 0.1
-    assert gain.value == f"{expected:+.2f}".replace("-", "−")
+    assert gain.value == f"{expected:+.3f}".replace("-", "−")
 
 
 def test_the_uncorrected_auc_is_never_shown_without_saying_so():

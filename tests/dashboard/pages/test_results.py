@@ -1,11 +1,12 @@
+from dataclasses import replace
+
 from core.text import for_markdown
+from core.workflows.report import model_report
 from core.workflows.runs import load_results
 from tests import samples
+from tests.core.training.network.samples import small_fit
+from tests.dashboard.reading import shown
 from tests.people import OWNER, VIEWER
-
-
-def shown(app):
-    return " ".join(block.value for block in app.main.markdown)
 
 
 def test_with_no_run_it_says_what_to_do(open_page):
@@ -43,3 +44,13 @@ def test_a_link_opens_its_own_run_and_each_outcome_has_its_own_figures(open_page
         caption.value for caption in app.caption
     )
     assert "Simulated data" in shown(app)
+
+
+def test_a_network_run_opens_on_its_own_figures_and_has_them_in_its_report(open_page):
+    trained = samples.trained()
+    outcome = replace(trained.results.outcomes[0], grid=None, network=small_fit().network)
+    run = samples.store_run(replace(trained, results=replace(trained.results, outcomes=(outcome,))))
+    app = open_page("results")
+    assert app.tabs[0].label == "Network"
+    assert "Table II" in shown(app)
+    assert "Table II" in model_report(OWNER, run.model)
