@@ -23,6 +23,7 @@ from dashboard.server.sign_in import OwnerLinks
 from dashboard.session import Compute
 
 _SHUTDOWN_SECONDS = 3
+_SILENT_SECONDS = 120  # before a browser is taken to have gone; a busy machine is slow to answer
 
 
 def serve(address: Address, compute: Compute, *, open_browser: bool, with_demo: bool) -> None:
@@ -67,6 +68,7 @@ class _Server(uvicorn.Server):
             log_level="error",
             server_header=False,
             ws_per_message_deflate=False,
+            ws_ping_timeout=_SILENT_SECONDS,
             timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
         )
         super().__init__(config)

@@ -5,20 +5,25 @@ import shutil
 from contextlib import contextmanager
 from pathlib import Path
 
+from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 from playwright.sync_api import expect, sync_playwright
 
 from tests.servers import PATIENCE_SECONDS
 
 FAULT = "a fault of its own"
 
-_SETTLED = """() => {
-    const app = document.querySelector('[data-testid="stApp"]');
-    const busy = !document.querySelector('[data-testid="stMain"] h1')
-        || app.dataset.testScriptState !== 'notRunning'
-        || document.querySelector('[data-stale="true"], [data-testid="stSkeleton"]');
-    if (busy) window.quietSince = null; else window.quietSince ??= performance.now();
-    return !busy && performance.now() - window.quietSince > 150;
-}"""
+_NO_GPU = ["--disable-gpu", "--disable-software-rasterizer"]  # an emulated one is slow
+
+_BUSY = """(() => {
+    if (!document.querySelector('[data-testid="stMain"] h1')) return 'no heading';
+    const app = document.querySelector('[data-testid="stApp"]').dataset;
+    if (app.testScriptState !== 'notRunning') return JSON.stringify({...app});
+    return document.querySelector('[data-stale="true"], [data-testid="stSkeleton"]')?.outerHTML;
+})()"""
+_SETTLED = f"""() => {{
+    window.quietSince = {_BUSY} ? null : window.quietSince ?? performance.now();
+    return window.quietSince !== null && performance.now() - window.quietSince > 150;
+}}"""
 
 
 class NoChromiumError(Exception):
@@ -34,7 +39,7 @@ def chromium():
         path = next(filter(None, map(shutil.which, names)), playwright.chromium.executable_path)
         if not Path(path).exists():
             raise NoChromiumError("Install Chromium, or run `playwright install chromium`.")
-        with playwright.chromium.launch(executable_path=path) as browser:
+        with playwright.chromium.launch(executable_path=path, args=_NO_GPU) as browser:
             yield browser
 
 
@@ -45,7 +50,9 @@ class Tab:
         self.url = url
         self.outside = []  # every request that tried to leave the server's origin
         self.context = browser.new_context(
-            viewport={"width": 1366, "height": 768}, color_scheme="dark" if dark else "light"
+            viewport={"width": 1366, "height": 768},
+            color_scheme="dark" if dark else "light",
+            reduced_motion="reduce",
         )
         self.context.set_default_timeout(PATIENCE_SECONDS * 1000)
         self.page = self.context.new_page()
@@ -110,7 +117,10 @@ class Tab:
     def settle(self):
         """Wait for the page's script to finish, and fail if it met a fault."""
         self.page.evaluate("window.quietSince = null")
-        self.page.wait_for_function(_SETTLED, polling=30)
+        try:
+            self.page.wait_for_function(_SETTLED, polling=50)
+        except PlaywrightTimeoutError as error:
+            raise AssertionError(f"The page stayed busy: {self.page.evaluate(_BUSY)}") from error
         assert FAULT not in self.main.inner_text(), "The page failed: see the server's log."
 
     def close(self):
