@@ -171,7 +171,7 @@ def _completed(
         outcome = outcome.but(unit=unit)
         if not unit:
             asked = f"The unit of '{outcome.time}' is not stated. "
-            asked += "Give unit for that outcome: days, weeks, months or years."
+            asked += "Say whether it is days, weeks, months or years (unit in the spec)."
             result.doubts[name] = f"{result.doubts.get(name, '')} {asked}".strip()
         elif reason:
             result.assumptions.append(f"'{outcome.time}' is read as {unit}: {reason}.")

@@ -144,6 +144,7 @@ def _show_summary(draft: Draft, stem: str) -> None:
 
 def _show_tabs(draft: Draft) -> None:
     built = draft.built
+    first = "Outcomes" if draft.asked else "Columns"
     titles = [
         "Columns",
         "Id, site and dates",
@@ -152,7 +153,9 @@ def _show_tabs(draft: Draft) -> None:
         "Problems and assumptions",
         "Spec",
     ]
-    columns, roles, outcomes, rows, faults, spec = st.tabs(titles, key="import-tabs")
+    columns, roles, outcomes, rows, faults, spec = st.tabs(
+        titles, default=first, key=f"import-tabs-{id(draft)}"
+    )
     with columns:
         show_columns(draft)
     with roles:

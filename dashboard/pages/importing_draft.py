@@ -19,6 +19,7 @@ class Draft:
     built: Built
     dose_notes: list[str]
     unanswered: dict[str, OutcomeSpec]
+    asked: bool  # whether it began with a question
     remembered: bool = False
     refusal: str = ""
     revision: int = 0  # in widgets' keys, so that they show the spec again after a change
@@ -28,7 +29,9 @@ class Draft:
     @classmethod
     def start(cls, person: Person, table: Table, choices: Spec) -> "Draft":
         shown = preview(person, table, choices)
-        return cls(person, table, choices, shown.built, shown.notes, dict(shown.built.drafts))
+        built = shown.built
+        asked = bool(built.report.questions)
+        return cls(person, table, choices, built, shown.notes, dict(built.drafts), asked)
 
     def apply(self, choices: Spec, *, in_table: bool = False) -> None:
         shown = preview(self.person, self.table, choices)

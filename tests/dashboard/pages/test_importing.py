@@ -34,14 +34,17 @@ def labelled(widgets, label):
 
 
 def test_a_question_is_answered_once_and_remembered_for_the_next_file(upload):
-    text = as_csv(with_ids({"age": spread(40, 90), "status": by_outcome(2, 1), "days": DAYS}))
+    text = as_csv(with_ids({"age": spread(40, 90), "status": by_outcome(2, 1), "time": DAYS // 7}))
     page = upload(text)
     assert "not clear which means" in page.warning[0].value
     labelled(page.multiselect, "Labels that mean the event").select("2").run()
+    labelled(page.selectbox, "Its unit").select("weeks").run()
     labelled(page.button, "Apply").click().run()
     labelled(page.button, "Import cohort").click().run()
     assert not page.warning
-    assert (load_cohort(OWNER, "lung").outcomes["event"].follow_up.status == DIED).all()
+    follow_up = load_cohort(OWNER, "lung").outcomes["event"].follow_up
+    assert (follow_up.status == DIED).all()
+    assert (follow_up.days == DAYS // 7 * 7).all()
 
     again = upload(text)
     assert not again.warning
