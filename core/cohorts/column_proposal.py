@@ -165,6 +165,8 @@ def _on_scale(column: Profile, meaning: Meaning | None) -> bool:
 def _is_plausible(column: Profile, meaning: Meaning) -> bool:
     if column.is_whole and column.numbers[-1] <= 5 and meaning not in ("fractions", "organ_dose"):
         return False  # a code for a group
+    if (column.numbers < 0).sum() > max(4, 0.02 * len(column.numbers)):
+        return False  # a logarithm, or a standardised value
     if natural_order(list(column.labels)[:13]):
         return False
     unit = _unit(column, meaning)

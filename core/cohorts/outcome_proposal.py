@@ -60,8 +60,8 @@ def ask_labels(flag: Profile) -> str:
     few = 0 < flag.distinct <= recognise.MAX_EVENT_LABELS
     return (
         f"'{flag.name}' holds {', '.join(flag.labels) if few else f'{flag.distinct} values'}, and "
-        "it is not clear which means that the event happened. Say which (event_values in the spec), "
-        "or the lowest grade that counts (min_grade)."
+        "it is not clear which means that the event happened. Say which (event_values in the "
+        "spec), or the lowest grade that counts (min_grade)."
     )
 
 

@@ -96,6 +96,7 @@ from tests.core.cohorts.files import (
             "number",
             None,
         ),
+        (["V1", "Age z", "log GTV"], spread(-1, 3), "number", None),
         (["Cisplatin dose", "Lung size"], spread(50, 200), "number", None),
         (["Positive nodes", "Charlson", "Chemo cycles"], drawn(0, 1, 2, 3, 4), "number", None),
         (["CKD stage", "Age group"], drawn(1, 2, 3, 4), None, None),
