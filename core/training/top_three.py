@@ -4,12 +4,13 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import special
 
 from core.arrays import Floats, Ints
 from core.cohorts.outcome import FollowUp
 from core.evaluation.correction import corrected_auc
 from core.evaluation.discrimination import auc, auc_table
-from core.evaluation.estimate import Estimate
+from core.evaluation.estimate import Z95, Estimate
 from core.evaluation.weights import Truth, weigh
 
 _NOISE = 1e-12  # AUCs this close are equal, whatever the rounding
@@ -31,7 +32,8 @@ class TopThree:
         """The rule is replayed on resampled patients and scored on the rest, with censoring.
 
         Each score is of the 1/e of the patients that a resample leaves out, so the scores vary
-        e − 1 times as much as an AUC of all the patients does. The interval is scaled for that.
+        e − 1 times as much as an AUC of all the patients does. The interval is narrowed for that,
+        and widened as Student's is for the few patients in the smaller class.
         """
         truth = weigh(self.follow_up)
 
@@ -40,7 +42,9 @@ class TopThree:
             return np.array([self.risks[cells].mean(axis=0) for cells in self._choose(draws)])
 
         found = corrected_auc(truth, replay, seed=seed)
-        return found.map(lambda area: found.value + (area - found.value) / math.sqrt(math.e - 1))
+        fewer = min(truth.cases.sum(), truth.controls.sum())
+        scale = special.stdtrit(fewer - 1, 0.975) / Z95 / math.sqrt(math.e - 1)
+        return found.map(lambda area: found.value + scale * (area - found.value)).clip()
 
     def _choose(self, draws: Floats) -> list[Ints]:
         """The members for each row of `draws`, which says how often each patient counts."""

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from core.cohorts.outcome import FollowUp
-from core.evaluation.discrimination import auc
+from core.evaluation.discrimination import auc, auc_interval
 from core.evaluation.weights import Truth
 from core.training.top_three import TopThree
 
@@ -36,3 +36,11 @@ def test_the_corrected_auc_of_eighty_useless_cells_is_a_half():
 
     assert np.mean(claimed) > 0.68
     assert np.mean(corrected) == pytest.approx(0.5, abs=0.03)
+
+
+def test_with_nothing_to_choose_the_interval_is_about_delongs():
+    risks = cells([1])
+    corrected = TopThree(risks, np.arange(1), FollowUp.yes_no(LABEL)).corrected_auc(seed=0)
+    plain = auc_interval(risks[0], Truth.unweighted(LABEL))
+
+    assert (corrected.low, corrected.high) == pytest.approx((plain.low, plain.high), abs=0.012)
