@@ -12,6 +12,7 @@ ASSOCIATIONS = (
     "These are associations, beside a typical patient. They are not causes: treatment reflects "
     "stage, so changing a treatment would not change the risk by this much."
 )
+ROUNDING = "Risks are rounded, so one just under the threshold can show the same number."
 FIRM_AGREEMENT = 0.9
 _VERBS: dict[OutcomeKind, str] = {
     "recurrence": "have a recurrence",

@@ -7,7 +7,7 @@ import pandas as pd
 
 from core.models.model import Model
 from core.reporting.blocks import Metric, Metrics, Section, Table, Text
-from core.reporting.patient import NOT_A_DEVICE
+from core.reporting.patient import NOT_A_DEVICE, ROUNDING
 from core.reporting.surveillance_lists import demand_table, listing, reconciliation
 from core.reporting.surveillance_policy import policy_lines
 from core.spreadsheets import to_workbook
@@ -64,6 +64,7 @@ def workbook(snapshot: Snapshot) -> bytes:
         f"{snapshot.worklist}, on {day_text(snapshot.today)}, under {snapshot.policy_label}.",
         reconciliation(count(rows)),
         *policy_lines(snapshot.policy),
+        ROUNDING,
         NOT_A_DEVICE,
     ]
     demand = monthly_demand(rows, snapshot.policy, today=snapshot.today)

@@ -38,7 +38,7 @@ class Setting:
 
 def policy_lines(policy: Policy) -> list[str]:
     return [
-        f"High risk is {in_100(policy.threshold)} in 100 or more, by the model {policy.model}.",
+        f"High risk starts at about {in_100(policy.threshold)} in 100, by {policy.model}.",
         f"High risk, or not scored: {policy.high.name} (months {policy.high.written}).",
         f"Low risk: {policy.low.name} (months {policy.low.written}).",
         f"Months count from the last fraction. A scan counts from {policy.window_days} days before "

@@ -108,7 +108,7 @@ class _Reader:
         said = [*self._statuses(place), *(s for s, event in events.items() if event.happened)]
         return replace(
             bare,
-            name=" ".join(text for _, text in self._cells("name", place)),
+            name=" ".join(word for _, text in self._cells("name", place) for word in text.split()),
             born=self._first("born", place),
             first_fraction=first,
             last_fraction=last,

@@ -5,7 +5,7 @@ import streamlit as st
 
 from core.cohorts.reading import FILE_TYPES
 from core.files import File
-from core.reporting.patient import happens
+from core.reporting.patient import ROUNDING, happens
 from core.reporting.surveillance_lists import in_100s, score_remarks
 from core.spreadsheets import to_csv, to_workbook
 from core.surveillance.outlook import in_100
@@ -82,7 +82,7 @@ def _show_scores(person: Person, record: ModelRecord, source: File | str) -> Non
     ):
         place.metric(label, f"{number:,}", border=True)
     meaning = f"The risk is how many in 100 such patients {happens(head.endpoint)}."
-    st.caption(for_markdown(f"{meaning} High risk starts at {in_100(head.threshold)}."))
+    st.caption(for_markdown(f"{meaning} High risk starts at {in_100(head.threshold)}. {ROUNDING}"))
     with st.container(horizontal=True, vertical_alignment="center"):
         shown = st.pills(
             "Show", list(counts), key="surveillance-show", label_visibility="collapsed"

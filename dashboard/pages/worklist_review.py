@@ -7,6 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from core.reporting.blocks import file_stem
+from core.reporting.patient import ROUNDING
 from core.reporting.surveillance_exports import headline_counts
 from core.reporting.surveillance_lists import listing, reconciliation
 from core.surveillance.entry import Status
@@ -125,11 +126,12 @@ def _show_list(person: Person, record: WorklistRecord, rows: pd.DataFrame) -> No
     st.dataframe(
         table.drop(columns=unused),
         hide_index=True,
-        height=min(395, 38 + 35 * len(table)),
+        height="content" if len(table) <= 11 else 400,
         placeholder="",
         key="worklist-table",
         column_config={
             "Id": st.column_config.ButtonColumn(key=_CLICK, on_click=clicked, pinned=True),
+            "Risk in 100": st.column_config.NumberColumn(help=ROUNDING),
             **dict.fromkeys(["Date of birth", "Next scan", "Last scan"], DAY),
         },
     )

@@ -156,7 +156,7 @@ def _show_plan(person: Person, plan: Plan, action: str) -> None:
         if len(table) and (plan.current or noun == "problem"):
             st.markdown(f"**{counted(len(table), noun)}**")
             st.dataframe(
-                table, hide_index=True, placeholder="", height=min(280, 38 + 35 * len(table))
+                table, hide_index=True, placeholder="", height="content" if len(table) <= 8 else 300
             )
 
 
