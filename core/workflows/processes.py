@@ -92,12 +92,19 @@ def as_worker(home: Path, token: str) -> Iterator[None]:
 
     with FileLock(_lock_file(home, token), mode=0o600):
         if sys.platform != "win32":
-            os.nice(_NICENESS)
+            _yield_to_the_pages()
             _end_children_with_this_process()
         os.write(sys.stdout.fileno(), _READY)
         os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
         sys.stdin.read()
         yield
+
+
+def _yield_to_the_pages() -> None:
+    """Linux may share the cores out by session first, so the worker's own session is niced too."""
+    niceness = os.nice(_NICENESS)
+    with suppress(OSError):
+        Path("/proc/self/autogroup").write_text(str(niceness))
 
 
 def _end_children_with_this_process() -> None:

@@ -3,6 +3,7 @@
 A transaction opened inside a writing one joins it, so workflows combine into one commit.
 """
 
+import atexit
 import os
 import threading
 from collections.abc import Iterator
@@ -61,10 +62,12 @@ def database() -> Database:
         return _open[folder]
 
 
+@atexit.register
 def close() -> None:
+    """The last process to close the registry folds the write-ahead log into its file."""
     with _opening:
-        if opened := _open.pop(home(), None):
-            opened.close()
+        while _open:
+            _open.popitem()[1].close()
 
 
 @contextmanager

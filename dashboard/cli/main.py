@@ -1,5 +1,7 @@
 """The `radrisk` command. A command imports its workflow when it runs, so `--help` is quick."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -39,6 +41,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
     given = list(sys.argv[1:] if arguments is None else arguments)
     if not given or (given[0].startswith("-") and given[0] not in ("-h", "--help", "--version")):
         given.insert(0, "serve")
+    if arguments is None and given[0] != "serve":
+        # A command is mostly imports, which the collector would search for cycles again and again.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     try:
         app(given, prog_name="radrisk", help_option_names=["-h", "--help"])
     except (InputError, OSError) as error:
