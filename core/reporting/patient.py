@@ -26,7 +26,7 @@ def is_about_survival(endpoint: Endpoint) -> bool:
 
 
 def period(days: float) -> str:
-    """ "2 years", "18 months" or "45 days"."""
+    """Such as "2 years", "18 months" or "45 days"."""
     months = round(days / DAYS_A_MONTH)
     number, unit = (months // 12, "year") if months % 12 == 0 else (months, "month")
     if months < 2:
@@ -73,11 +73,14 @@ def from_today(outlook: Outlook, risk: Risk) -> str:
     )
 
 
+def of_100(risk: Risk) -> str:
+    horizon = risk.endpoint.horizon_days
+    return "Of 100 patients like this one" + (f", by {period(horizon)}" if horizon else "")
+
+
 def risk_rows(risks: list[Risk]) -> list[dict[str, str]]:
     """Several outcomes side by side. A figure that no outcome has is left out."""
-    horizon = risks[0].endpoint.horizon_days
-    title = "Of 100 patients like this one" + (f", by {period(horizon)}" if horizon else "")
-    rows = []
+    title, rows = of_100(risks[0]), []
     for risk in risks:
         row = {title: risk.endpoint.label.capitalize(), "How many": str(in_100(risk.risk))}
         if not isnan(risk.low):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import plotly.graph_objects as go
 
 from core.reporting import style
-from core.reporting.patient import period, verb
+from core.reporting.patient import verb
 from core.surveillance.outlook import Outlook, Risk, in_100
 from core.surveillance.schedule import DAYS_A_MONTH
 from core.text import for_html
@@ -47,11 +47,6 @@ def icon_array(outlook: Outlook, *, survival: bool, ink: str = "#111") -> str:
         f'height="{height}" role="img" font-family="system-ui, sans-serif" font-size="14">'
         f"{''.join(parts)}</svg>"
     )
-
-
-def icon_array_title(outlook: Outlook) -> str:
-    horizon = outlook.main.endpoint.horizon_days
-    return "Of 100 patients like this one" + (f", by {period(horizon)}" if horizon else "")
 
 
 def risk_curves(risks: list[Risk], *, clear_days: float | None) -> go.Figure:

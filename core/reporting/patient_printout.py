@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import date
 
 from core.reporting import patient as words
-from core.reporting.patient_figures import icon_array, icon_array_title
+from core.reporting.patient_figures import icon_array
 from core.surveillance.differences import day_text
 from core.surveillance.outlook import Outlook
 from core.text import for_html
@@ -31,7 +31,7 @@ def printout(
         _lines([words.sentence(main)], "lead"),
         _lines([words.comparison(main), words.from_today(outlook, main), words.peers(outlook)]),
         _lines(map(words.sentence, others)),
-        _part(icon_array_title(outlook), icon_array(outlook, survival=survival)),
+        _part(words.of_100(main), icon_array(outlook, survival=survival)),
         _part(words.group_name(outlook), _lines([override, *words.group_firmness(outlook)])),
         _part("What goes with this risk", _lines(words.drivers(outlook))),
         "<hr>",

@@ -16,7 +16,7 @@ from core.surveillance.held_inputs import to_held
 from core.surveillance.policy import Policy
 from core.surveillance.sheet import Problem, Sheet, SheetRow
 
-_DOUBTFUL = (follow_up.EARLY_EVENT, follow_up.CONFLICT, follow_up.TOO_LONG)
+_DOUBTFUL = (follow_up.NO_START, follow_up.EARLY_EVENT, follow_up.CONFLICT, follow_up.TOO_LONG)
 
 
 def cohort_sheet(label: str, cohort: Cohort, inputs: Inputs, model: Model, policy: Policy) -> Sheet:

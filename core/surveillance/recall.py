@@ -153,4 +153,5 @@ def _day_numbers(days: pd.Series) -> Floats:
 
 
 def _dates(day_numbers: Floats) -> pd.DatetimeIndex:
-    return pd.to_datetime(day_numbers, unit="D")
+    """Through NumPy, since pandas 2 now and then overflows on a NaN here."""
+    return pd.DatetimeIndex(day_numbers.astype("datetime64[D]").astype("datetime64[ns]"))

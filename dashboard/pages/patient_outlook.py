@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from core.reporting import patient as words
-from core.reporting.patient_figures import icon_array, icon_array_title, risk_curves
+from core.reporting.patient_figures import icon_array, risk_curves
 from core.reporting.patient_printout import printout
 from core.surveillance.differences import day_text
 from core.surveillance.entry import Status
@@ -86,7 +86,7 @@ def _show_sentences(found: Outlook, case: Case, *, survival: bool) -> None:
 def _show_detail(found: Outlook, case: Case, *, survival: bool) -> None:
     left, right = st.columns([2, 3], border=True)
     with left:
-        st.markdown(f"**{for_markdown(icon_array_title(found))}**")
+        st.markdown(f"**{for_markdown(words.of_100(found.main))}**")
         ink = "#fafafa" if st.context.theme.type == "dark" else "#111"
         st.image(icon_array(found, survival=survival, ink=ink), alt=words.sentence(found.main))
     with right:

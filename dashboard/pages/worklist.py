@@ -18,6 +18,8 @@ from dashboard.pages.worklist_updates import TAB, show_enrolment, show_policy_ch
 from dashboard.sections import show
 from dashboard.widgets import confirmed, heading, notify
 
+_NEW = "New worklist"
+
 
 def render(person: Person) -> None:
     heading("Worklist")
@@ -26,15 +28,20 @@ def render(person: Person) -> None:
         st.markdown("A worklist says who is due a scan. Start one from a cohort or a sheet.")
         show_enrolment(person)
         return
-    record = pick_worklist(records)
-    _warn_about_model(person, record)
+    record = records[0]
+    with st.container():
+        if st.session_state.get(TAB) == _NEW:
+            st.caption("Each worklist follows its own patients under one policy.")
+        else:
+            record = pick_worklist(records)
+            _warn_about_model(person, record)
     views: dict[str, Callable[[Person, WorklistRecord], None]] = {
         "Review": show_review,
         "This week's sheet": show_sheet,
         "CT demand": _show_demand,
         "Change policy": show_policy_change,
         "Updates": _show_updates,
-        "New worklist": lambda person, _: show_enrolment(person),
+        _NEW: lambda person, _: show_enrolment(person),
     }
     for tab, view in zip(
         st.tabs(list(views), key=TAB, on_change="rerun"), views.values(), strict=True

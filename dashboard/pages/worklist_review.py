@@ -122,6 +122,7 @@ def _show_list(person: Person, record: WorklistRecord, rows: pd.DataFrame) -> No
     unused = [] if rows["name"].any() else ["Name"]
     unused += [] if rows["born"].notna().any() else ["Date of birth"]
     unused += [name for name in ("Flags", "Note") if not table[name].any()]
+    unused += [] if rows["risk"].isna().all() else ["About the score"]
     unused += [] if rows["days_overdue"].notna().any() else ["Days overdue"]
     st.dataframe(
         table.drop(columns=unused),

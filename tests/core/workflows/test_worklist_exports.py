@@ -14,7 +14,7 @@ NOTE = '=HYPERLINK("x") <b>bold</b>'
 
 
 def test_exports_keep_text_as_text_and_leave_the_dead_out_of_recall():
-    start(approved_policy(approved_model()), weekly_sheet())
+    start(approved_policy(approved_model()), weekly_sheet().assign(age=[19] + [70] * 11))
     edit("00100", note=NOTE)
     edit("00101", status=Status.DIED, status_on=days_ago(4))
     data = export_workbook(CLINICIAN, "clinic")
@@ -22,6 +22,8 @@ def test_exports_keep_text_as_text_and_leave_the_dead_out_of_recall():
     ids = {name: [cell.value for cell in book[name]["A"][1:]] for name in book.sheetnames}
     assert sorted(ids["All patients"]) == list(weekly_sheet()["id"])
     assert set(ids["All patients"]) - set(ids["To recall"]) == {"00101"}
+    flags = {row[0]: row[9] for row in book["All patients"].values}
+    assert (flags["00100"], flags["00103"]) == ("New, Unusual patient", "New")
     cells = [cell for row in book["To recall"] for cell in row]
     assert [cell.data_type for cell in cells if cell.value == NOTE] == ["s"]
 

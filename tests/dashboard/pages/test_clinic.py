@@ -73,6 +73,16 @@ def test_a_policy_is_chosen_in_scans_saved_and_approved(open_page):
     assert policy_record(OWNER, "lung").usable
 
 
+def test_a_cohort_is_enrolled_from_the_page(open_page):
+    clinic.approved_policy(clinic.approved_model())
+    app = open_page("worklist", person=CLINICIAN)
+    field(app.text_input, "Name of the worklist").set_value("clinic")
+    app.segmented_control[0].set_value("A cohort").run()
+    field(app.selectbox, "Cohort").set_value("lung@1").run()
+    assert "150 in = 150 scored + 0 not scored" in shown(app)
+    assert "150 patients =" in shown(press(app, "Start the worklist"))
+
+
 def test_who_would_move_the_demand_and_the_monitor(open_page):
     model = clinic.approved_model()
     clinic.start(clinic.approved_policy(model), clinic.weekly_sheet())
