@@ -148,8 +148,9 @@ def _add_notes(notes: dict[int, list[str]], table: Table, findings: Sequence[Fin
         for row in finding.rows:
             text = f" '{cells.texts[cells.codes[row]][:40]}'" if cells else ""
             if text not in written:
+                shown = "".join(letter if letter.isprintable() else " " for letter in text)
                 action = fault.action[0].lower() + fault.action[1:]
-                written[text] = f"{finding.column}{text}: {fault.what}, so {action}"
+                written[text] = f"{finding.column}{shown}: {fault.what}, so {action}"
             if written[text] not in notes.setdefault(row, []):
                 notes[row].append(written[text])
 

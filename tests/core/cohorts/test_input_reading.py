@@ -76,6 +76,7 @@ def test_a_form_sends_labels_and_derived_values_under_their_own_names():
     ("column", "text", "note"),
     [
         ("BMI", "heavy", "BMI 'heavy': not a number"),
+        ("BMI", "a\x1b[2J\nb", "BMI 'a [2J b'"),
         ("BMI", "250", "BMI '250': impossible"),
         ("Diabetes", "type 2", "not one of the known categories"),
         ("N stage", "N7", "not on the scale"),
