@@ -15,6 +15,7 @@ from starlette.middleware import Middleware
 from core.workflows import demo, users
 from dashboard import shell
 from dashboard.server.address import Address
+from dashboard.server.downloads import allow_time_to_download
 from dashboard.server.guard import Guard
 from dashboard.server.links import sign_in_link
 from dashboard.server.logs import hide_exception_messages
@@ -49,6 +50,7 @@ def serve(address: Address, compute: Compute, *, open_browser: bool, with_demo: 
 
         hide_exception_messages()
         configure_streamlit()
+        allow_time_to_download()
         app = st.App(
             partial(shell.run_signed_in, compute),
             middleware=[Middleware(Guard, hosts=address.allowed_hosts, links=links)],

@@ -122,6 +122,8 @@ def test_a_download_is_served_only_to_the_person_it_was_made_for(colleague, stra
         click.backend_operation_request.deferred_file.file_id = on_click.deferred_file_id
         answer = exchange(stream, click, until="backend_operation_response")[-1]
         made = answer.backend_operation_response.deferred_file.url
+        for _ in range(3):  # other people's clicks must not sweep it away before it is fetched
+            run_page(peers_stream)
         for url, content in [(ready.url, "for maker"), (made, "made for maker")]:
             assert maker.request(url).text == content
             assert maker.request(url).headers["Cache-Control"] == "no-store"
