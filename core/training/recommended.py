@@ -21,7 +21,7 @@ from core.training.committee.members import DESCRIPTION, FULL, LIGHT, fit_commit
 from core.training.executor import Executor
 from core.training.folds import assign_folds
 from core.training.grid import Comparison, cross_validate
-from core.training.refits import REFITS, fit_refits
+from core.training.refits import fit_refits
 from core.training.task import Fit, HeldOutFit, Task
 
 FOLDS = 5
@@ -151,5 +151,5 @@ def _methods(repeats: int, comparison: Comparison, winner: Candidate | None) -> 
         "The AUC was corrected for that choice by bootstrap bias-corrected cross-validation "
         "(Tsamardinos 2018).",
         "Risks were calibrated on the held-out predictions. Their stability comes from "
-        f"{REFITS} refits on resampled patients.",
+        "refits on resampled patients.",
     )
