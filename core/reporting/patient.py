@@ -99,10 +99,14 @@ def group_firmness(outlook: Outlook) -> list[str]:
     if in_100(outlook.threshold) == in_100(outlook.main.risk):
         lines[0] += f" This patient is just {'above' if outlook.is_high else 'below'} it."
     if not isnan(outlook.agreement):
-        firm = outlook.agreement >= FIRM_AGREEMENT
-        word = "Borderline" if not firm else "Not settled" if outlook.decisive else "Firm"
+        if outlook.main.low < outlook.threshold <= outlook.main.high:
+            verdict = "Borderline: the likely range reaches into both groups."
+        elif outlook.agreement < FIRM_AGREEMENT or outlook.decisive:
+            verdict = "The group is not firm."
+        else:
+            verdict = "The group is firm."
         lines.append(
-            f"{word}: rebuilt on other samples of patients, the model gives this group "
+            f"{verdict} Rebuilt on other samples of patients, the model gives this group "
             f"{int(10 * outlook.agreement)} times in 10."
         )
     if outlook.decisive:
@@ -117,7 +121,7 @@ def group_firmness(outlook: Outlook) -> list[str]:
 
 def drivers(outlook: Outlook) -> list[str]:
     return [
-        f"{driver.label} ({driver.value}) goes with a {'higher' if driver.change > 0 else 'lower'} "
+        f"{driver.finding} goes with a {'higher' if driver.change > 0 else 'lower'} "
         f"risk: about {in_100(abs(driver.change))} {'more' if driver.change > 0 else 'fewer'} "
         "in 100"
         for driver in outlook.drivers

@@ -57,6 +57,9 @@ def workload_section(trade: TradeOff, threshold: float, setting: Setting) -> Sec
     blocks: list[Block] = [_figures(trade, chosen, setting)]
     if setting.has_wait:
         blocks.append(_finding(ways))
+    else:
+        why = "The wait to the next scan is not given: it needs a model of recurrence, with dates."
+        blocks.append(Text(why, "note"))
     return Section("", [*blocks, Table("Other ways to spend the same scans", table, caption)])
 
 

@@ -20,8 +20,7 @@ _LEAST_DRIVER = 0.005
 
 @dataclass(frozen=True)
 class Driver:
-    label: str
-    value: str
+    finding: str  # "Age (81 years)"
     change: float  # in the risk, beside a typical patient's
 
 
@@ -131,7 +130,7 @@ def outlook(
         agreement=share_high if is_high else 1 - share_high,
         unknown=tuple(model.inputs[index].label for index in np.flatnonzero(np.isnan(row))),
         decisive=tuple(model.inputs[index].label for index in firm[name].decisive_unknowns),
-        unusual=tuple(f"{model.inputs[i].label} ({_value(model, row, i)})" for i in beyond),
+        unusual=tuple(_finding(model, row, index) for index in beyond),
         drivers=_drivers(model, name, row),
         peers=_peers(head, risks[name]),
         clear_days=clear_days,
@@ -163,7 +162,7 @@ def _stage_alone(head: Head, row: Floats) -> float:
 def _drivers(model: Model, outcome: str, row: Floats) -> tuple[Driver, ...]:
     change = contributions(model, outcome, row).by_input
     return tuple(
-        Driver(model.inputs[index].label, _value(model, row, index), float(change[index]))
+        Driver(_finding(model, row, index), float(change[index]))
         for index in np.argsort(-np.abs(change), kind="stable")[:DRIVERS]
         if abs(change[index]) >= _LEAST_DRIVER
     )
@@ -177,6 +176,7 @@ def _peers(head: Head, risk: float) -> Peers | None:
     return None if np.isnan(observed) else Peers(int(head.bands.patients[band]), observed)
 
 
-def _value(model: Model, row: Floats, index: np.intp) -> str:
+def _finding(model: Model, row: Floats, index: np.intp) -> str:
     variable = model.inputs[index]
-    return f"{variable.show(row[index])} {variable.unit}".strip()
+    value = f"{variable.show(row[index])} {variable.unit}".strip()
+    return value if value.startswith(f"{variable.label} ") else f"{variable.label} ({value})"

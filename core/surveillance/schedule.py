@@ -7,10 +7,10 @@ from itertools import pairwise
 import numpy as np
 
 from core.arrays import Floats
+from core.cohorts.quantities import DAYS_IN
 from core.errors import InputError
 
-DAYS_A_YEAR = 365.25
-DAYS_A_MONTH = DAYS_A_YEAR / 12
+DAYS_A_MONTH = DAYS_IN["months"]
 LAST_MONTH = 120
 
 

@@ -60,15 +60,17 @@ def look_up(person: Person, identifier: str) -> Lookup:
     require(person, "clinic")
     identifier = _as_stored(identifier.strip())
     in_cohorts, on_lists = find_patient(person, identifier), _worklist_cases(person, identifier)
-    cases = [case for case in on_lists if case.record.status != "retired"]
-    covered = {_purpose(case.record) for case in cases}
+    cases: list[Case] = []
+
+    def adds_something(record: ModelRecord) -> bool:
+        return bool(_purpose(record).difference(*(_purpose(case.record) for case in cases)))
+
+    for case in on_lists:
+        if case.record.status != "retired" and adds_something(case.record):
+            cases.append(case)
     for found in in_cohorts:
-        for record in models_for_cohort(person, found.cohort):
-            if _purpose(record) not in covered:
-                covered.add(_purpose(record))
-                cases.append(
-                    _cohort_case(found, record, load_model(person, record.label), on_lists)
-                )
+        for record in filter(adds_something, models_for_cohort(person, found.cohort)):
+            cases.append(_cohort_case(found, record, load_model(person, record.label), on_lists))
     return Lookup(identifier if in_cohorts or on_lists else None, tuple(cases))
 
 

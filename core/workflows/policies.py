@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from core.cohorts.quantities import DAYS_IN
 from core.errors import InputError
 from core.surveillance.policy import Policy
-from core.surveillance.schedule import DAYS_A_YEAR, Schedule
+from core.surveillance.schedule import Schedule
 from core.surveillance.workload import Evidence
 from core.workflows import audit, labels
 from core.workflows.access import Person, require
@@ -151,7 +152,7 @@ def local_evidence(person: Person, model: str, outcome: str) -> LocalEvidence | 
     lengths, starts = (end - start)[end >= start], start[np.isfinite(start)]
     treatment_days = float(np.median(lengths)) if len(lengths) else 0.0
     # The middle 90% of the dates gives the rate, which a mistyped year then cannot spoil.
-    years = np.ptp(np.quantile(starts, [0.05, 0.95])) / 0.9 / DAYS_A_YEAR if len(starts) else 0
+    years = np.ptp(np.quantile(starts, [0.05, 0.95])) / 0.9 / DAYS_IN["years"] if len(starts) else 0
     risks = held_out[outcome]
     return LocalEvidence(
         Evidence(risks.risk, risks.stage_risk, follow_up, treatment_days),

@@ -3,12 +3,10 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from core.surveillance.policy import grouping_head
 from core.text import for_markdown
 from core.workflows.access import Person
 from core.workflows.patient import Case, Lookup, form_models, look_up
-from dashboard.formats import predicted
-from dashboard.pages.patient_form import show_form
+from dashboard.pages.patient_form import show_form, topic
 from dashboard.pages.patient_notices import mention_candidates, no_model
 from dashboard.pages.patient_outlook import show_case
 from dashboard.pages.patient_state import FOUND, WANTED, forget, visit
@@ -89,4 +87,5 @@ def _show_lookup(person: Person, identifier: str, bar: DeltaGenerator) -> None:
 
 
 def _topic(case: Case) -> str:
-    return for_markdown(predicted(grouping_head(case.model).endpoint))
+    """No two of a patient's cases predict just the same things, so these differ."""
+    return for_markdown(topic(case.record))

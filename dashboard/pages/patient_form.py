@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from core.cohorts.outcome import FAMILY
 from core.cohorts.variable import Variable
 from core.text import for_markdown
 from core.workflows.access import Person
@@ -28,7 +29,7 @@ def show_form(person: Person, records: Sequence[ModelRecord], bar: DeltaGenerato
         record = bar.selectbox(
             "Risk of",
             offered,
-            format_func=_topic,
+            format_func=lambda record: f"{topic(record)} · {record.cohort or record.label}",
             key="patient-topic",
             on_change=forget,
             label_visibility="collapsed",
@@ -46,6 +47,12 @@ def show_form(person: Person, records: Sequence[ModelRecord], bar: DeltaGenerato
         mention_candidates(person)
         st.caption("This form uses the demo's model, so enter a made-up patient only.")
     _ask(person, record)
+
+
+def topic(record: ModelRecord) -> str:
+    labels = [endpoint.label for endpoint in record.endpoints]
+    is_family = {endpoint.kind for endpoint in record.endpoints} == set(FAMILY)
+    return "Recurrence and survival" if is_family else "; ".join(labels).capitalize()
 
 
 def _ask(person: Person, record: ModelRecord) -> None:
@@ -77,10 +84,3 @@ def _answer(variable: Variable, earlier: str | float | None) -> str | float | No
         return st.selectbox(label, options, options.index(str(earlier or _UNKNOWN)), key=key)
     value = None if earlier is None else float(earlier)
     return st.number_input(label, value=value, step=1.0, format="%g", placeholder=_UNKNOWN, key=key)
-
-
-def _topic(record: ModelRecord) -> str:
-    events = (
-        ", ".join(e.label for e in record.endpoints if e.kind != "rfs") or record.endpoints[0].label
-    )
-    return f"{events.capitalize()} · {record.cohort or record.label}"

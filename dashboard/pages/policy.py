@@ -44,6 +44,7 @@ def render(person: Person) -> None:
     with design:
         real = clinical_models(person, simulated=False)
         records = real + clinical_models(person, simulated=True)
+        records.sort(key=lambda r: (r.simulated, all(e.kind != "recurrence" for e in r.endpoints)))
         if not records:
             no_model(person)
             return

@@ -61,6 +61,13 @@ def test_an_unknown_that_could_change_the_group_is_named(model):
     assert "could change the group: GTV" in text
 
 
+def test_a_group_is_never_called_firm_while_the_range_spans_the_threshold(model):
+    found = replace(look(model), agreement=1.0, decisive=(), threshold=0.99)
+    assert "The group is firm" in words.group_firmness(found)[1]
+    spanned = replace(found, threshold=found.main.high - 0.001)
+    assert words.group_firmness(spanned)[1].startswith("Borderline")
+
+
 def test_an_unusual_patient_and_a_weak_model_are_warned_of_in_the_letter(model):
     weak = replace(
         model, heads=tuple(replace(h, caution="Do not rely on it.") for h in model.heads)

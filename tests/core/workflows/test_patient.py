@@ -43,7 +43,8 @@ def test_among_many_approved_models_the_worklists_then_the_latest_is_used():
     latest = [approve_model(OWNER, add_run(trained(), "lung").model).label for _ in range(3)][-1]
     assert [record.label for record in form_models(CLINICIAN)] == [latest]
     assert [case.record.label for case in look_up(CLINICIAN, "PT-00001").cases] == [latest]
-    apply_plan(CLINICIAN, plan_worklist(CLINICIAN, "clinic", approved_policy(first), "lung"))
+    for name in ("clinic", "another"):
+        apply_plan(CLINICIAN, plan_worklist(CLINICIAN, name, approved_policy(first), "lung"))
     assert [case.record.label for case in look_up(CLINICIAN, "PT-00001").cases] == [first]
 
 
