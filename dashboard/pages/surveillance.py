@@ -87,7 +87,6 @@ def _show_scores(person: Person, record: ModelRecord, source: File | str) -> Non
         shown = st.pills(
             "Show", list(counts), key="surveillance-show", label_visibility="collapsed"
         )
-        st.space("stretch")
         stem = f"{'simulated-' * record.simulated}scores"
         download(
             "CSV",

@@ -50,7 +50,6 @@ def show_review(person: Person, record: WorklistRecord) -> None:
         )
     with st.container(horizontal=True, vertical_alignment="center"):
         rows = _filtered(found)
-        st.space("stretch")
         stem = file_stem(f"{record.name} {found.today}", simulated=record.simulated)
         download("Workbook", partial(export_workbook, person, record.name), f"{stem}.xlsx")
         download("List to print", partial(export_printout, person, record.name), f"{stem}.html")

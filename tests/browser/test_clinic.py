@@ -56,9 +56,10 @@ def test_two_weeks_of_review(tab, new_tab, server, tmp_path):
     tab.sees("1 not scored + 0 no longer on follow-up")
 
     listed = clinic.rows("review")
-    assert listed.index[0] != "00106"
-    sort_by_name_descending(tab)
-    dialog = open_row(tab, 1)
+    assert listed.index[6] != "00106"
+    click_grid(tab, x=85, row=-1)  # sorts by name
+    expect(tab.main.get_by_test_id("glide-cell-1-0")).to_have_text("Name0")
+    dialog = open_row(tab, 6)
     expect(dialog).to_contain_text("00106 · Name6")
 
     colleague = new_tab(sign_in_link(server.url, add_user(OWNER, "nurse", Role.CLINICIAN)))
@@ -140,13 +141,6 @@ def click_grid(tab, *, x, row):
     wait_for(is_pointing)
     tab.settle()
     tab.page.mouse.click(*place)
-
-
-def sort_by_name_descending(tab):
-    """By the menu at the right of the column's header."""
-    click_grid(tab, x=112, row=-1)
-    tab.page.get_by_role("menuitem", name="Sort descending").click()
-    expect(tab.main.get_by_test_id("glide-cell-1-0")).to_have_text("Name7")
 
 
 def open_row(tab, row):
