@@ -8,8 +8,8 @@ from collections.abc import Callable
 from datetime import date
 from statistics import median
 
-from core.cohorts.demo import demo_cohorts
-from core.reporting.surveillance_lists import listing
+from core.cohorts.demos.starters import demo_cohorts
+from core.reporting.clinic.worklist import listing
 from core.surveillance.outlook import outlook
 from core.surveillance.policy import Policy, grouping_head
 from core.surveillance.simulation import simulated_sheets
@@ -22,9 +22,9 @@ from core.workflows.monitoring import monitor
 from core.workflows.patient import look_up
 from core.workflows.policies import approve_policy, save_policy
 from core.workflows.runs import start_run, wait_for_run
-from core.workflows.worklist_exports import export_workbook
-from core.workflows.worklist_updates import apply_plan, plan_update, plan_worklist
-from core.workflows.worklists import review
+from core.workflows.worklist.exports import export_workbook
+from core.workflows.worklist.review import review
+from core.workflows.worklist.updates import apply_plan, plan_update, plan_worklist
 
 PATIENTS, NAME = 3000, "benchmark"
 

@@ -19,7 +19,7 @@ RADRISK = Path(sys.executable).with_name("radrisk")
 MANY = 100_000
 _WRITE_TABLE = """
 import sys, pandas
-from core.cohorts.simulation import simulated_table
+from core.cohorts.demos.nsclc import simulated_table
 table = simulated_table(int(sys.argv[1]), seed=int(sys.argv[1]))
 columns = {name: table.column(name) for name in table.columns}
 pandas.DataFrame(columns).to_csv(sys.argv[2], index=False)

@@ -18,10 +18,10 @@ import pandas as pd
 
 from core import archive
 from core.cohorts.build import build_cohort
+from core.cohorts.demos.nsclc import simulated_table
 from core.cohorts.input_reading import read_inputs
-from core.cohorts.reading import read_table
-from core.cohorts.simulation import simulated_table
 from core.cohorts.spec import ColumnSpec, OutcomeSpec, Spec, parse_spec
+from core.cohorts.tables.reading import read_table
 from core.errors import InputError
 from core.files import File
 from core.spreadsheets import to_workbook

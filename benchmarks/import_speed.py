@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from core.cohorts.simulation import simulated_table
+from core.cohorts.demos.nsclc import simulated_table
 from core.spreadsheets import to_workbook
 
 MAX_MEMORY_MB = 1024

@@ -30,8 +30,8 @@ from core.workflows.importing import import_cohort
 from core.workflows.lifecycle import approve_model
 from core.workflows.models import load_model
 from core.workflows.policies import approve_policy, save_policy
-from core.workflows.worklist_edits import entry_record, save_edit
-from core.workflows.worklist_updates import apply_plan, plan_worklist
+from core.workflows.worklist.edits import entry_record, save_edit
+from core.workflows.worklist.updates import apply_plan, plan_worklist
 from tests import samples
 from tests.people import OWNER
 from tests.servers import wait_for

@@ -18,10 +18,10 @@ import numpy as np
 import psutil
 
 from core.cohorts.build import build_cohort
-from core.cohorts.dose_demo import dose_demo
-from core.cohorts.dose_variables import add_dose
-from core.cohorts.reading import read_table
+from core.cohorts.demos.pneumonitis import dose_demo
+from core.cohorts.dose.variables import add_dose
 from core.cohorts.spec import parse_spec
+from core.cohorts.tables.reading import read_table
 from core.evaluation.discrimination import auc_interval
 from core.evaluation.weights import weigh
 from core.files import File

@@ -13,8 +13,8 @@ import numpy as np
 from core.cohorts.build import Built, build_cohort
 from core.cohorts.input_reading import read_inputs
 from core.cohorts.outcome import EVENT
-from core.cohorts.reading import read_table
 from core.cohorts.spec import parse_spec
+from core.cohorts.tables.reading import read_table
 from core.files import File
 
 

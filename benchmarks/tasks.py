@@ -10,8 +10,8 @@ import pandas as pd
 from benchmarks.simulation import SPEC
 from core.cohorts.build import build_cohort
 from core.cohorts.cohort import Cohort
-from core.cohorts.reading import read_table
 from core.cohorts.spec import parse_spec
+from core.cohorts.tables.reading import read_table
 from core.evaluation.discrimination import auc
 from core.evaluation.estimate import Estimate
 from core.evaluation.weights import Truth

@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from core.cohorts.outcome import Endpoint
-from core.reporting.patient import period
+from core.reporting.clinic.patient import period
 
 PROTOCOLS = {
     "recommended": "Recommended",

@@ -7,9 +7,9 @@ from core.surveillance.entry import Edit
 from core.surveillance.policy import Policy
 from core.workflows.lifecycle import approve_model
 from core.workflows.policies import approve_policy, save_policy
-from core.workflows.worklist_edits import entry_record, save_edit
-from core.workflows.worklist_updates import apply_plan, plan_update, plan_worklist
-from core.workflows.worklists import review
+from core.workflows.worklist.edits import entry_record, save_edit
+from core.workflows.worklist.review import review
+from core.workflows.worklist.updates import apply_plan, plan_update, plan_worklist
 from tests import samples
 from tests.people import CLINICIAN, OWNER
 

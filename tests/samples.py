@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 
 from core.cohorts.build import build_cohort
-from core.cohorts.reading import read_table
 from core.cohorts.spec import parse_spec
+from core.cohorts.tables.reading import read_table
 from core.files import File
 from core.training.settings import Settings
 from core.workflows.cohorts import cohort_row, store_cohort

@@ -7,23 +7,23 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from core.arrays import Ints
-from core.cohorts.cells import label_key
 from core.cohorts.cohort import Cohort
-from core.cohorts.column_proposal import has_doubtful_zeros, is_zero_filled
 from core.cohorts.input_reading import Finding, read_variable
 from core.cohorts.labels import sort_labels
 from core.cohorts.outcome import Outcome
 from core.cohorts.outcome_reading import OutcomeReader
-from core.cohorts.profile import Profile, profile
-from core.cohorts.proposal import match_columns, propose_columns, propose_outcomes
+from core.cohorts.proposal.columns import has_doubtful_zeros, is_zero_filled
+from core.cohorts.proposal.completion import match_columns, propose_columns, propose_outcomes
+from core.cohorts.proposal.profile import Profile, profile
+from core.cohorts.proposal.roles import find_roles
 from core.cohorts.report import ImportReport, Problem
-from core.cohorts.role_proposal import find_roles
 from core.cohorts.rows import find_patients
 from core.cohorts.scales import SCALES
 from core.cohorts.site_checks import site_differences
 from core.cohorts.spec import ColumnSpec, OutcomeSpec, Spec
-from core.cohorts.stacking import stack
-from core.cohorts.table import Table
+from core.cohorts.tables.cells import label_key
+from core.cohorts.tables.stacking import stack
+from core.cohorts.tables.table import Table
 from core.cohorts.values import Fault
 from core.cohorts.variable import Variable
 from core.cohorts.variables import column_variables, derived_variables

@@ -3,8 +3,8 @@
 import re
 from typing import Literal
 
-from core.cohorts.cells import fold, parse_yes_no
 from core.cohorts.outcome import OutcomeKind
+from core.cohorts.tables.cells import fold, parse_yes_no
 
 Answer = Literal["event", "none", "competing"]
 

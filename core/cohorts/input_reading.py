@@ -8,9 +8,9 @@ import numpy as np
 from core.arrays import Floats
 from core.cohorts.derived import RULES
 from core.cohorts.inputs import Inputs
-from core.cohorts.names import ID, says
+from core.cohorts.proposal.names import ID, says
 from core.cohorts.sources import Reading
-from core.cohorts.table import Table
+from core.cohorts.tables.table import Table
 from core.cohorts.values import Fault, Read, read_cells, read_dates
 from core.cohorts.variable import Variable
 from core.errors import InputError

@@ -2,7 +2,7 @@
 
 import re
 
-from core.cohorts.cells import fold, label_key, parse_yes_no
+from core.cohorts.tables.cells import fold, label_key, parse_yes_no
 from core.cohorts.variable import Meaning
 
 _SYNONYMS: dict[Meaning | None, dict[str, str]] = {

@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from core.arrays import Floats
-from core.cohorts.cells import label_key, parse_yes_no
 from core.cohorts.cohort import Cohort
-from core.cohorts.dose_inputs import dose_from_cohort
+from core.cohorts.dose.inputs import dose_from_cohort
 from core.cohorts.inputs import Inputs
-from core.cohorts.table import header_key
+from core.cohorts.tables.cells import label_key, parse_yes_no
+from core.cohorts.tables.table import header_key
 from core.cohorts.variable import Variable
 from core.errors import InputError
 

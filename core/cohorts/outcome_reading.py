@@ -8,18 +8,18 @@ import numpy as np
 
 from core.arrays import Floats
 from core.cohorts import follow_up as fu
-from core.cohorts.cells import fold, is_missing, label_key
-from core.cohorts.dates import date_order, needs_order
 from core.cohorts.events import Answer, answer
 from core.cohorts.follow_up import History
 from core.cohorts.input_reading import Finding, findings_of
 from core.cohorts.labels import parse_grade
 from core.cohorts.outcome import CENSORED, COMPETING, EVENT, Endpoint, Outcome, OutcomeKind
-from core.cohorts.profile import Profile
+from core.cohorts.proposal.profile import Profile
 from core.cohorts.quantities import DAYS_IN
 from core.cohorts.sources import DateOrder, Reading
 from core.cohorts.spec import ColumnSpec, OutcomeSpec, Spec
-from core.cohorts.table import Table
+from core.cohorts.tables.cells import fold, is_missing, label_key
+from core.cohorts.tables.dates import date_order, needs_order
+from core.cohorts.tables.table import Table
 from core.cohorts.values import Fault, Read, read_cells, read_dates
 from core.cohorts.variable import Variable
 from core.errors import InputError

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from core.cohorts.names import words
+from core.cohorts.proposal.names import words
 from core.cohorts.variable import Meaning
 
 TimeUnit = Literal["days", "weeks", "months", "years"]

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Bools, Ints
-from core.cohorts.cells import fold, is_missing, label_key
 from core.cohorts.input_reading import Finding
-from core.cohorts.stacking import FILE_COLUMN
-from core.cohorts.table import Cells, Table
+from core.cohorts.tables.cells import fold, is_missing, label_key
+from core.cohorts.tables.stacking import FILE_COLUMN
+from core.cohorts.tables.table import Cells, Table
 from core.cohorts.values import Fault
 
 _SET_ASIDE = "Set aside"

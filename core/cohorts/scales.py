@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from core.cohorts.cells import fold
+from core.cohorts.tables.cells import fold
 from core.cohorts.variable import Level, Meaning
 
 _ROMAN = ("0", "I", "II", "III", "IV")

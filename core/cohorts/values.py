@@ -7,7 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Floats
-from core.cohorts.cells import (
+from core.cohorts.labels import standard_label, yes_no_label
+from core.cohorts.quantities import factor, possible, unit_typed
+from core.cohorts.report import ProblemKind
+from core.cohorts.scales import SCALES, is_unassessed
+from core.cohorts.sources import DateOrder, Decimal, Reading
+from core.cohorts.tables.cells import (
     EITHER_WAY,
     fold,
     is_missing,
@@ -16,13 +21,8 @@ from core.cohorts.cells import (
     parse_yes_no,
     plain_numbers,
 )
-from core.cohorts.dates import needs_order, parse_date
-from core.cohorts.labels import standard_label, yes_no_label
-from core.cohorts.quantities import factor, possible, unit_typed
-from core.cohorts.report import ProblemKind
-from core.cohorts.scales import SCALES, is_unassessed
-from core.cohorts.sources import DateOrder, Decimal, Reading
-from core.cohorts.table import Cells
+from core.cohorts.tables.dates import needs_order, parse_date
+from core.cohorts.tables.table import Cells
 from core.cohorts.variable import Variable
 
 LOWEST_DOSE_CGY = 800

@@ -3,17 +3,17 @@
 from collections import Counter
 from dataclasses import replace
 
-from core.cohorts.cells import is_missing, label_key, parse_yes_no
-from core.cohorts.column_proposal import is_own_coding
 from core.cohorts.derived import EVER_SMOKED
 from core.cohorts.labels import sort_labels, standard_label, yes_no_label
-from core.cohorts.names import label_of, words
 from core.cohorts.outcome_reading import OutcomeReader
-from core.cohorts.profile import MAX_LEVELS, Profile
+from core.cohorts.proposal.columns import is_own_coding
+from core.cohorts.proposal.names import label_of, words
+from core.cohorts.proposal.profile import MAX_LEVELS, Profile
 from core.cohorts.scales import SCALES
 from core.cohorts.sources import Derivation, Reading, Source
 from core.cohorts.spec import ColumnSpec, Spec
-from core.cohorts.table import Table, header_key
+from core.cohorts.tables.cells import is_missing, label_key, parse_yes_no
+from core.cohorts.tables.table import Table, header_key
 from core.cohorts.values import relabelled
 from core.cohorts.variable import Level, Meaning, Variable
 from core.errors import InputError

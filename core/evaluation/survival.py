@@ -12,10 +12,11 @@ import numpy as np
 
 from core.arrays import Bools, Floats, Ints
 from core.cohorts.outcome import CENSORED, COMPETING, EVENT, UNUSABLE, FollowUp
+from core.cohorts.quantities import DAYS_IN
 from core.evaluation.estimate import UNKNOWN, Z95, Estimate
 from core.evaluation.gray import gray_test
 
-DAYS_IN_MONTH = 365.25 / 12
+DAYS_IN_MONTH = DAYS_IN["months"]
 
 _TICK_MONTHS = (0.25, 0.5, 1, 2, 3, 6, 12, 24, 36, 60, 120)
 _MOST_TICKS, _STEPS_PER_TICK = 8, 24

@@ -6,12 +6,12 @@ from collections.abc import Mapping
 import numpy as np
 
 from core.arrays import Floats
-from core.cohorts.cells import is_missing, parse_number, parse_yes_no
 from core.cohorts.cohort import Cohort
-from core.cohorts.names import meanings_of
+from core.cohorts.proposal.names import meanings_of
 from core.cohorts.quantities import possible, unit_named
 from core.cohorts.sources import Source
-from core.cohorts.table import Table, header_key
+from core.cohorts.tables.cells import is_missing, parse_number, parse_yes_no
+from core.cohorts.tables.table import Table, header_key
 from core.cohorts.variable import Kind, Level, Meaning, Variable
 from core.dose.plan import STEREOTACTIC
 from core.models.formula import CURRENT_SMOKER, FORMER_SMOKER, STEREOTACTIC_GY_PER_FRACTION

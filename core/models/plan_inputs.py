@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from core.arrays import Floats
-from core.cohorts.dose_columns import UNNAMED_ORGAN, parse_dose_column
-from core.cohorts.dose_inputs import fill_dose
+from core.cohorts.dose.columns import UNNAMED_ORGAN, parse_dose_column
+from core.cohorts.dose.inputs import fill_dose
 from core.cohorts.input_reading import read_inputs, supplies
 from core.cohorts.inputs import Inputs
-from core.cohorts.table import Table
+from core.cohorts.tables.table import Table
 from core.cohorts.variable import Variable
 from core.dose.matching import NAMING_ADVICE, Match, absent, curves_by_organ
 from core.dose.metric import DoseMetric

@@ -6,8 +6,8 @@ import numpy as np
 
 from core.arrays import Floats
 from core.cohorts.cohort import Cohort
-from core.cohorts.dose_inputs import dose_from_cohort
-from core.cohorts.dose_variables import dose_variable
+from core.cohorts.dose.inputs import dose_from_cohort
+from core.cohorts.dose.variables import dose_variable
 from core.cohorts.outcome import Endpoint
 from core.dose.metric import DoseMetric
 from core.dose.organs import LUNG

@@ -2,7 +2,7 @@
 
 from core.models.model import Model
 from core.reporting.blocks import Section, Text
-from core.reporting.patient import period
+from core.reporting.clinic.patient import period
 from core.training.results import OutcomeResults, Results
 
 _MUCH_UNKNOWN = _MUCH_CENSORED = 0.2

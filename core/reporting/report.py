@@ -10,10 +10,10 @@ from core.cohorts.outcome import Endpoint
 from core.cohorts.variable import Variable
 from core.models.model import Head, Model, Spread
 from core.reporting.blocks import Block, Chart, Section, Table, Text, all_sections
+from core.reporting.clinic.patient import period
 from core.reporting.cohort import table_one_section
 from core.reporting.heatmap import grid_table
 from core.reporting.limits import limits_section
-from core.reporting.patient import period
 from core.reporting.results import methods_section, result_topics
 from core.reporting.summary import summary_section
 from core.reporting.tripod import tripod_section

@@ -7,9 +7,9 @@ import numpy as np
 
 from core.cohorts import follow_up
 from core.cohorts.cohort import Cohort
-from core.cohorts.dates import to_date
 from core.cohorts.inputs import Inputs
 from core.cohorts.outcome import COMPETING, EVENT, FAMILY, Outcome
+from core.cohorts.tables.dates import to_date
 from core.models.model import Model
 from core.surveillance.entry import Status
 from core.surveillance.held_inputs import to_held

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from core.cohorts.table import header_key
+from core.cohorts.tables.table import header_key
 from core.cohorts.variable import Variable
 from core.surveillance.entry import Entry
 from core.surveillance.outlook import in_100

@@ -7,11 +7,11 @@ from itertools import compress
 import numpy as np
 
 from core.arrays import Floats
-from core.cohorts.cells import label_key
-from core.cohorts.dose_inputs import fill_dose
+from core.cohorts.dose.inputs import fill_dose
 from core.cohorts.input_reading import read_inputs, supplies
 from core.cohorts.inputs import Inputs
-from core.cohorts.table import Table, header_key
+from core.cohorts.tables.cells import label_key
+from core.cohorts.tables.table import Table, header_key
 from core.cohorts.variable import Variable
 from core.surveillance.entry import Entry
 

@@ -6,7 +6,7 @@ from datetime import datetime
 
 import numpy as np
 
-from core.cohorts.cells import fold
+from core.cohorts.tables.cells import fold
 from core.models.model import Model
 from core.models.scoring import score
 from core.surveillance.entry import CLOSED, STATUS_DATES, Entry, Status, with_scans

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from core.cohorts.table import header_key
+from core.cohorts.tables.table import header_key
 from core.models.model import Model
 from core.surveillance.differences import Difference, differences
 from core.surveillance.entry import CLOSED, Entry

@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from core.cohorts import names
-from core.cohorts.cells import is_missing
-from core.cohorts.dates import looks_like_date
 from core.cohorts.events import answer
-from core.cohorts.names import event_kind, says, words
+from core.cohorts.proposal import names
+from core.cohorts.proposal.names import event_kind, says, words
 from core.cohorts.sources import DateOrder
-from core.cohorts.table import Table
+from core.cohorts.tables.cells import is_missing
+from core.cohorts.tables.dates import looks_like_date
+from core.cohorts.tables.table import Table
 from core.errors import InputError
 from core.models.model import Model
 

@@ -5,13 +5,13 @@ from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from datetime import date
 
-from core.cohorts import names
-from core.cohorts.cells import fold, is_missing, parse_yes_no
-from core.cohorts.dates import needs_order, parse_date, to_date
 from core.cohorts.events import answer
-from core.cohorts.names import says
+from core.cohorts.proposal import names
+from core.cohorts.proposal.names import says
 from core.cohorts.sources import DateOrder
-from core.cohorts.table import Table
+from core.cohorts.tables.cells import fold, is_missing, parse_yes_no
+from core.cohorts.tables.dates import needs_order, parse_date, to_date
+from core.cohorts.tables.table import Table
 from core.errors import InputError
 from core.models.model import Model
 from core.surveillance.entry import CLOSED, Status

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from core.arrays import Floats
-from core.cohorts.dates import to_date, to_days
-from core.cohorts.simulation import simulated_table
+from core.cohorts.demos.nsclc import simulated_table
+from core.cohorts.tables.dates import to_date, to_days
 from core.files import File
 from core.models.model import Model
 from core.models.scoring import score

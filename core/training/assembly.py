@@ -22,7 +22,7 @@ from core.training.task import Fit
 
 _PROTOCOLS = {
     "recommended": "core.training.recommended",
-    "hindocha": "core.training.hindocha",
+    "hindocha": "core.training.hindocha.protocol",
     "chen": "core.training.network.protocol",
 }
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from core.arrays import Bools, Floats
 from core.cohorts.cohort import Cohort
-from core.cohorts.dose_columns import parse_dose_column
+from core.cohorts.dose.columns import parse_dose_column
 from core.cohorts.matching import cohort_inputs
 from core.cohorts.outcome import FAMILY, Endpoint
 from core.cohorts.variable import Variable

@@ -16,11 +16,11 @@ from core.evaluation.estimate import UNKNOWN, Z95
 from core.evaluation.weights import Truth, weigh
 from core.models.predictor import Pipeline
 from core.training.calibrating import cross_calibrated, steady_calibration
-from core.training.candidates import Candidate, fit_candidate
 from core.training.committee.members import DESCRIPTION, FULL, LIGHT, fit_committee
 from core.training.executor import Executor
 from core.training.folds import assign_folds
-from core.training.grid import Comparison, cross_validate
+from core.training.grid.candidates import Candidate, fit_candidate
+from core.training.grid.cross_validation import Comparison, cross_validate
 from core.training.refits import fit_refits
 from core.training.task import Fit, HeldOutFit, Task
 

@@ -36,8 +36,8 @@ def is_preparing() -> bool:
 
 
 def seed_demo(*, jobs: int | None = None, scheduler: str | None = None) -> None:
-    from core.cohorts.demo import demo_cohorts
-    from core.cohorts.dose_demo import dose_demo
+    from core.cohorts.demos.pneumonitis import dose_demo
+    from core.cohorts.demos.starters import demo_cohorts
 
     built = {"demo-pneumonitis": dose_demo()} | demo_cohorts()
     with writing():
@@ -52,15 +52,16 @@ def seed_demo(*, jobs: int | None = None, scheduler: str | None = None) -> None:
 
 def finish_demo(person: Person, run: int, model: str) -> None:
     """Bring the clinic's pages alive, once the demo's run has made its model."""
-    from core.workflows.worklist_demo import seed_worklist
+    from core.workflows.worklist.demo import seed_worklist
 
     seed_worklist(person, model)
 
 
 def remove_demo(person: Person) -> None:
     """Delete all that the demo made, or nothing if someone's own work depends on it."""
-    from core.workflows import policies, worklists
-    from core.workflows.worklist_demo import WORKLIST
+    from core.workflows import policies
+    from core.workflows.worklist import review as worklists
+    from core.workflows.worklist.demo import WORKLIST
 
     require(person, "own")
     with writing():

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from core.cohorts.build import Built
-from core.cohorts.dose_variables import add_dose, dose_notes
+from core.cohorts.dose.variables import add_dose, dose_notes
 from core.dose.curve import CurveSet
 from core.dose.matching import NAMING_ADVICE, Decision, Match, curves_by_organ, match_plans
 from core.dose.organs import HEART, LUNG

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core.cohorts.build import Built, build_cohort
-from core.cohorts.proposal import match_columns
-from core.cohorts.reading import read_table
+from core.cohorts.proposal.completion import match_columns
 from core.cohorts.spec import Spec, parse_spec
-from core.cohorts.stacking import stack
-from core.cohorts.table import Table, header_key
+from core.cohorts.tables.reading import read_table
+from core.cohorts.tables.stacking import stack
+from core.cohorts.tables.table import Table, header_key
 from core.errors import InputError
 from core.files import File
 from core.workflows import labels, remembered

@@ -13,8 +13,8 @@ from core.surveillance.monitoring import Watch, watch
 from core.workflows.access import Person
 from core.workflows.models import load_model
 from core.workflows.registry import reading
-from core.workflows.worklist_rows import to_entry
-from core.workflows.worklists import worklist_record
+from core.workflows.worklist.review import worklist_record
+from core.workflows.worklist.rows import to_entry
 from db import worklists
 
 

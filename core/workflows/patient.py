@@ -6,11 +6,11 @@ from datetime import date
 
 import numpy as np
 
-from core.cohorts.cells import EITHER_WAY
-from core.cohorts.dates import to_date
 from core.cohorts.inputs import Inputs
 from core.cohorts.outcome import COMPETING, EVENT, FAMILY
-from core.cohorts.table import Table
+from core.cohorts.tables.cells import EITHER_WAY
+from core.cohorts.tables.dates import to_date
+from core.cohorts.tables.table import Table
 from core.models.cohort_values import model_inputs
 from core.models.model import Model
 from core.surveillance.entry import Entry, Status
@@ -29,8 +29,8 @@ from core.workflows.models import (
     usable_model,
 )
 from core.workflows.registry import reading
-from core.workflows.worklist_rows import to_entry
-from core.workflows.worklists import list_worklists
+from core.workflows.worklist.review import list_worklists
+from core.workflows.worklist.rows import to_entry
 from db import patients, worklists
 
 

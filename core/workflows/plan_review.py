@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.cohorts.table import Table
+from core.cohorts.tables.table import Table
 from core.dose.matching import Match
 from core.models.model import Model
 from core.models.plan_inputs import organs_of, plan_inputs

@@ -8,7 +8,7 @@ import numpy as np
 
 from core.cohorts.input_reading import read_inputs
 from core.cohorts.inputs import Inputs
-from core.cohorts.table import Table
+from core.cohorts.tables.table import Table
 from core.dose.matching import Match, match_organs, match_plans
 from core.dose.patients import Owner, PatientFinder
 from core.dose.plan import Exports, Plan

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from core.cohorts.input_reading import read_inputs
-from core.cohorts.reading import read_table
+from core.cohorts.tables.reading import read_table
 from core.errors import InputError
 from core.files import File
 from core.models.scoring import Scores, score

@@ -32,7 +32,7 @@ def save(
     as_json: AsJson = False,
 ) -> None:
     """Save the next version of a policy, to be approved."""
-    from core.reporting.surveillance_policy import policy_lines
+    from core.reporting.clinic.policy import policy_lines
     from core.surveillance.policy import WINDOW_DAYS, Policy, grouping_head
     from core.surveillance.schedule import ASCO, INTENSIVE, parse_schedule
     from core.workflows.models import load_model

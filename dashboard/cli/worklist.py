@@ -13,7 +13,7 @@ from dashboard.cli.output import AsJson, Yes, confirm, say, show, show_json, sho
 
 if TYPE_CHECKING:
     from core.surveillance.sheet_layout import Layout
-    from core.workflows.worklist_updates import Plan
+    from core.workflows.worklist.updates import Plan
 
 app = Typer(name="worklist", help="Keep a list of who is due a scan.", no_args_is_help=True)
 
@@ -48,7 +48,7 @@ def start(
 ) -> None:
     """Enrol a sheet or a cohort under a policy."""
     from core.surveillance.sheet_layout import Layout
-    from core.workflows.worklist_updates import plan_worklist
+    from core.workflows.worklist.updates import plan_worklist
 
     source = _source(sheet, cohort)
     if source is None:
@@ -71,8 +71,8 @@ def update(
     as_json: AsJson = False,
 ) -> None:
     """Apply this week's sheet, or another policy. The same sheet twice changes nothing."""
-    from core.workflows.worklist_updates import plan_update
-    from core.workflows.worklists import worklist_record
+    from core.workflows.worklist.review import worklist_record
+    from core.workflows.worklist.updates import plan_update
 
     source = _source(sheet, cohort)
     if source is None and policy is None:
@@ -88,7 +88,7 @@ def export(
     out: Annotated[Path, Option(metavar="FILE", help="An .xlsx workbook, or .html to print.")],
 ) -> None:
     """Write the worklist as it stands today."""
-    from core.workflows.worklist_exports import export_printout, export_workbook
+    from core.workflows.worklist.exports import export_printout, export_workbook
 
     make = {".xlsx": export_workbook, ".html": export_printout}.get(out.suffix.lower())
     if make is None:
@@ -100,7 +100,7 @@ def export(
 @app.command("list")
 def list_all(as_json: AsJson = False) -> None:
     """List the worklists, with today's counts."""
-    from core.workflows.worklists import list_worklists, review
+    from core.workflows.worklist.review import list_worklists, review
 
     rows = [
         {"worklist": record.name, "policy": record.policy.label, "simulated": record.simulated}
@@ -117,7 +117,7 @@ def list_all(as_json: AsJson = False) -> None:
 @app.command("delete")
 def delete(name: str, yes: Yes = False) -> None:
     """Delete a worklist, with its patients' names, notes and history."""
-    from core.workflows.worklists import delete_worklist, worklist_record
+    from core.workflows.worklist.review import delete_worklist, worklist_record
 
     confirm(f"Delete {worklist_record(COMMAND_LINE, name).name} for good?", yes=yes)
     delete_worklist(COMMAND_LINE, name)
@@ -142,8 +142,8 @@ def _layout(remembered: "Layout", columns: list[str] | None, order: Order | None
 
 def _finish(plan: "Plan", *, dry_run: bool, made_up: bool, as_json: bool) -> None:
     """Patients are named only in a dry run, since a scheduled job's output ends up in a log."""
-    from core.reporting.surveillance_lists import changes_table, problems_table
-    from core.workflows.worklist_updates import apply_plan
+    from core.reporting.clinic.worklist import changes_table, problems_table
+    from core.workflows.worklist.updates import apply_plan
 
     if not dry_run:
         apply_plan(COMMAND_LINE, plan, made_up=made_up)

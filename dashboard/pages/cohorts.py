@@ -11,9 +11,8 @@ from core.workflows import explore
 from core.workflows.access import Person, may
 from core.workflows.explore import Selection
 from dashboard.formats import counted
-from dashboard.pages import cohorts_records as records
-from dashboard.pages import cohorts_views as views
-from dashboard.pages.cohorts_inputs import choose_filters
+from dashboard.panels.cohorts import records, views
+from dashboard.panels.cohorts.inputs import choose_filters
 from dashboard.pickers import pick_cohort
 from dashboard.widgets import heading, problems, simulated_badge
 

@@ -10,7 +10,7 @@ from core.workflows.access import Person, may
 from core.workflows.aliases import forget_alias, list_aliases
 from core.workflows.cohorts import CohortRecord, list_cohorts
 from core.workflows.dose_views import cohort_curves, patient_curve
-from dashboard.pages.dose_adding import add_to
+from dashboard.panels.dose.adding import add_to
 from dashboard.pickers import pick_cohort
 from dashboard.widgets import chart, empty_state, heading, notify, problems, simulated_badge
 

@@ -8,8 +8,8 @@ from pathlib import PurePath
 import streamlit as st
 
 from core.cohorts.outcome_reading import DateOrderError
-from core.cohorts.reading import FILE_TYPES
 from core.cohorts.spec import Spec, parse_spec
+from core.cohorts.tables.reading import FILE_TYPES
 from core.cohorts.template import template_workbook
 from core.errors import InputError
 from core.files import File
@@ -22,9 +22,9 @@ from core.workflows.access import Person
 from core.workflows.importing import read_files, remembered_choices, store_previewed
 from dashboard.formats import counted, predicted
 from dashboard.navigation import link
-from dashboard.pages.importing_columns import DATE_ORDERS, show_columns, show_roles
-from dashboard.pages.importing_draft import Draft
-from dashboard.pages.importing_outcomes import show_outcomes
+from dashboard.panels.importing.columns import DATE_ORDERS, show_columns, show_roles
+from dashboard.panels.importing.draft import Draft
+from dashboard.panels.importing.outcomes import show_outcomes
 from dashboard.sections import show_block
 from dashboard.widgets import download, heading, problems, show_problem, upload, uploads
 

@@ -10,7 +10,7 @@ from core.workflows.runs import run_status
 from core.workflows.sharing import import_model
 from dashboard.formats import PROTOCOLS, counted, moment, predicted
 from dashboard.navigation import go_to, link
-from dashboard.pages.models_actions import actions
+from dashboard.panels.models.actions import actions
 from dashboard.pickers import pick_model
 from dashboard.widgets import empty_state, heading, notify, problems, simulated_badge, upload
 

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
+from core.reporting.clinic.monitoring import watch_section
 from core.reporting.differences import differences_section
-from core.reporting.surveillance_watch import watch_section
 from core.workflows.access import Person
 from core.workflows.monitoring import monitor
-from core.workflows.worklists import list_worklists
-from dashboard.pages.worklist_picker import pick_worklist
+from core.workflows.worklist.review import list_worklists
+from dashboard.panels.worklist.picker import pick_worklist
 from dashboard.sections import show
 from dashboard.widgets import empty_state, heading
 

@@ -6,10 +6,10 @@ from streamlit.delta_generator import DeltaGenerator
 from core.text import for_markdown
 from core.workflows.access import Person
 from core.workflows.patient import Case, Lookup, form_models, look_up
-from dashboard.pages.patient_form import show_form, topic
-from dashboard.pages.patient_notices import mention_candidates, no_model
-from dashboard.pages.patient_outlook import show_case
-from dashboard.pages.patient_state import FOUND, WANTED, forget, visit
+from dashboard.panels.patient.form import show_form, topic
+from dashboard.panels.patient.notices import mention_candidates, no_model
+from dashboard.panels.patient.outlook import show_case
+from dashboard.panels.patient.state import FOUND, WANTED, forget, visit
 from dashboard.widgets import heading
 
 _FIND, _FORM = "Find by id", "Blank form"

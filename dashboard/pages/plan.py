@@ -17,7 +17,7 @@ from core.workflows.plan_review import (
     published_risks,
 )
 from dashboard.formats import predicted
-from dashboard.pages.plan_form import Answers, GivenPlan, patient_answers, plan_fields
+from dashboard.panels.plan.form import Answers, GivenPlan, patient_answers, plan_fields
 from dashboard.widgets import chart, empty_state, heading, problems, simulated_badge
 
 _TITLES = ("Plan A", "Plan B")

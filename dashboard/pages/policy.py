@@ -6,8 +6,8 @@ from dataclasses import replace
 import streamlit as st
 
 from core.models.model import Head
-from core.reporting.patient import happens
-from core.reporting.surveillance_policy import (
+from core.reporting.clinic.patient import happens
+from core.reporting.clinic.policy import (
     Setting,
     basis_section,
     policy_lines,
@@ -20,9 +20,9 @@ from core.text import for_markdown
 from core.workflows.access import Person, may
 from core.workflows.models import ModelRecord, clinical_models, load_model
 from core.workflows.policies import local_evidence, save_policy
-from dashboard.pages.patient_notices import mention_candidates, no_model
-from dashboard.pages.policy_saved import show_saved
-from dashboard.pages.policy_schedules import choose_schedules
+from dashboard.panels.patient.notices import mention_candidates, no_model
+from dashboard.panels.policy.saved import show_saved
+from dashboard.panels.policy.schedules import choose_schedules
 from dashboard.sections import show
 from dashboard.widgets import heading, notify, problems, simulated_badge
 

@@ -3,10 +3,10 @@
 import pandas as pd
 import streamlit as st
 
-from core.cohorts.reading import FILE_TYPES
+from core.cohorts.tables.reading import FILE_TYPES
 from core.files import File
-from core.reporting.patient import ROUNDING, happens
-from core.reporting.surveillance_lists import in_100s, score_remarks
+from core.reporting.clinic.patient import ROUNDING, happens
+from core.reporting.clinic.worklist import in_100s, score_remarks
 from core.spreadsheets import to_csv, to_workbook
 from core.surveillance.outlook import in_100
 from core.surveillance.policy import grouping_head
@@ -19,7 +19,7 @@ from core.workflows.models import ModelRecord, load_model
 from core.workflows.patient import form_models, models_for_cohort
 from core.workflows.scoring import score_cohort, score_file
 from dashboard.navigation import link
-from dashboard.pages.patient_notices import mention_candidates, no_model
+from dashboard.panels.patient.notices import mention_candidates, no_model
 from dashboard.pickers import pick_cohort
 from dashboard.widgets import download, heading, simulated_badge, upload
 

@@ -5,16 +5,16 @@ from collections.abc import Callable
 import streamlit as st
 
 from core.reporting.blocks import Block, Chart, Section, Table, Text
-from core.reporting.surveillance_lists import demand_figure, demand_table
+from core.reporting.clinic.worklist import demand_figure, demand_table
 from core.surveillance.recall import monthly_demand
 from core.text import for_markdown
 from core.workflows.access import Person, may
 from core.workflows.models import load_model
-from core.workflows.worklists import WorklistRecord, delete_worklist, list_worklists, review
+from core.workflows.worklist.review import WorklistRecord, delete_worklist, list_worklists, review
 from dashboard.formats import moment
-from dashboard.pages.worklist_picker import pick_worklist
-from dashboard.pages.worklist_review import show_review
-from dashboard.pages.worklist_updates import TAB, show_enrolment, show_policy_change, show_sheet
+from dashboard.panels.worklist.picker import pick_worklist
+from dashboard.panels.worklist.review import show_review
+from dashboard.panels.worklist.updates import TAB, show_enrolment, show_policy_change, show_sheet
 from dashboard.sections import show
 from dashboard.widgets import confirmed, heading, notify
 

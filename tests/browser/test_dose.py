@@ -1,5 +1,5 @@
 from core.cohorts.build import build_cohort
-from core.cohorts.table import Table
+from core.cohorts.tables.table import Table
 from core.workflows.cohorts import store_cohort
 from tests.dvh_files import eclipse, rtdose, rtstruct, write_all, zipped
 from tests.people import OWNER

@@ -13,7 +13,7 @@ from core.models.file import FORMAT_VERSION
 from core.workflows import cohorts, models, runs
 from core.workflows.scoring import score_file
 from core.workflows.sharing import import_model
-from core.workflows.worklists import review
+from core.workflows.worklist.review import review
 from db.schema import FORMAT
 from tests.people import OWNER
 

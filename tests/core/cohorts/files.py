@@ -7,9 +7,9 @@ from datetime import date, timedelta
 import numpy as np
 
 from core.cohorts.build import build_cohort
-from core.cohorts.reading import read_table
 from core.cohorts.spec import parse_spec
-from core.cohorts.table import Table
+from core.cohorts.tables.reading import read_table
+from core.cohorts.tables.table import Table
 from core.files import File
 
 N = 120

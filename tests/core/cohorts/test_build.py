@@ -6,10 +6,10 @@ import pytest
 
 from core import archive
 from core.cohorts.build import build_cohort
-from core.cohorts.reading import read_table
+from core.cohorts.demos.nsclc import simulated_table
 from core.cohorts.report import ImportReport
-from core.cohorts.simulation import simulated_table
 from core.cohorts.spec import parse_spec
+from core.cohorts.tables.reading import read_table
 from core.cohorts.template import COLUMNS, template_workbook
 from core.errors import InputError
 from core.files import File

@@ -6,7 +6,7 @@ import pytest
 
 from core.cohorts.input_reading import read_inputs
 from core.cohorts.sources import Reading, Source
-from core.cohorts.table import Table
+from core.cohorts.tables.table import Table
 from core.errors import InputError
 from tests.core.cohorts.files import START, N, as_csv, build, drawn, read, spread, with_outcome
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from core.cohorts.dose_demo import dose_demo
+from core.cohorts.demos.pneumonitis import dose_demo
 from core.cohorts.variable import Level, Variable
 from core.evaluation.characteristics import Characteristic, Filter, characteristics, main_keys
 

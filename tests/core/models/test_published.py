@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from core.cohorts.build import build_cohort
-from core.cohorts.dose_variables import add_dose
-from core.cohorts.table import Table
+from core.cohorts.dose.variables import add_dose
+from core.cohorts.tables.table import Table
 from core.dose.curve import Curve, CurveSet
 from core.models.plan_inputs import plan_inputs
 from core.models.published import benchmark_risks, published_models

@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from core.cohorts.reading import read_table
+from core.cohorts.tables.reading import read_table
 from core.errors import InputError
 from core.files import File
 from core.surveillance.entry import Status

@@ -7,7 +7,7 @@ import pytest
 from benchmarks.simulation import simulate_task
 from benchmarks.tasks import simulated_cohort
 from core.cohorts.build import build_cohort
-from core.cohorts.simulation import simulated_table
+from core.cohorts.demos.nsclc import simulated_table
 from core.training import recommended, refits
 from core.training.executor import Executor
 from core.training.settings import Settings

@@ -11,8 +11,9 @@ from distributed import LocalCluster
 
 from core import archive
 from core.errors import InputError
-from core.training import cluster, hindocha
+from core.training import cluster
 from core.training.executor import Executor, executing
+from core.training.hindocha import protocol as hindocha
 from tests.core.training.planted import Notebook, keep_learners, planted_task
 
 pytestmark = pytest.mark.xdist_group("cluster")

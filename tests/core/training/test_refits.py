@@ -1,7 +1,7 @@
 import numpy as np
 
-from core.training.candidates import Candidate, fit_candidate
 from core.training.executor import Executor
+from core.training.grid.candidates import Candidate, fit_candidate
 from core.training.refits import REFITS, fit_refits
 from tests.core.training.planted import planted_task
 

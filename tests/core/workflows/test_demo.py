@@ -9,7 +9,7 @@ from core.workflows.cohorts import list_cohorts, load_cohort, store_cohort
 from core.workflows.lifecycle import delete_model
 from core.workflows.models import list_models
 from core.workflows.registry import writing
-from core.workflows.worklists import list_worklists
+from core.workflows.worklist.review import list_worklists
 from db.tables.runs import Run
 from tests.people import MODELLER, OWNER
 from tests.samples import add_run, lung_cohort, trained

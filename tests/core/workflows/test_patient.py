@@ -8,7 +8,7 @@ from core.surveillance.outlook import outlook
 from core.workflows import audit
 from core.workflows.lifecycle import approve_model
 from core.workflows.patient import awaiting_approval, form_case, form_models, look_up
-from core.workflows.worklist_updates import apply_plan, plan_worklist
+from core.workflows.worklist.updates import apply_plan, plan_worklist
 from tests.clinic import INPUTS, approved_model, approved_policy
 from tests.people import CLINICIAN, MODELLER, OWNER
 from tests.samples import add_run, lung_table, trained

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from core.cohorts.build import build_cohort
-from core.cohorts.table import Table
+from core.cohorts.tables.table import Table
 from core.workflows import cohorts
 from tests.people import OWNER, VIEWER
 from tests.samples import lung_cohort, lung_table

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from core.cohorts.build import build_cohort
-from core.cohorts.dose_variables import dose_variable
+from core.cohorts.dose.variables import dose_variable
 from core.cohorts.outcome import Endpoint
-from core.cohorts.table import Table
+from core.cohorts.tables.table import Table
 from core.cohorts.variable import Variable
 from core.dose.metric import DoseMetric
 from core.files import File

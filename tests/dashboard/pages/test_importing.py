@@ -2,8 +2,8 @@ import pytest
 
 from core.cohorts.spec import Spec
 from core.workflows.cohorts import load_cohort
-from dashboard.pages.importing_columns import apply_edits
-from dashboard.pages.importing_draft import Draft
+from dashboard.panels.importing.columns import apply_edits
+from dashboard.panels.importing.draft import Draft
 from tests.core.cohorts.files import (
     DAYS,
     DIED,

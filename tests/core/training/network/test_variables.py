@@ -1,6 +1,6 @@
 import pytest
 
-from core.cohorts.dose_variables import dose_variable
+from core.cohorts.dose.variables import dose_variable
 from core.cohorts.variable import Variable
 from core.dose.metric import DoseMetric
 from core.errors import InputError

@@ -1,0 +1,1 @@
+"""The cohorts that a new registry starts with."""

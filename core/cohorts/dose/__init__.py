@@ -1,0 +1,1 @@
+"""A cohort's dose variables, from its curves or its V-columns."""

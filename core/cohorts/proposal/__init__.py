@@ -1,0 +1,1 @@
+"""Work out from a table's names and values whatever its spec leaves unsaid."""

@@ -1,0 +1,1 @@
+"""What the clinic reads: one patient's outlook, a policy and a worklist."""

@@ -1,0 +1,1 @@
+"""Learners by feature reductions: the heatmap that two protocols draw."""

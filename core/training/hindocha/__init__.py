@@ -1,0 +1,1 @@
+"""The protocol of Hindocha et al. (2022)."""

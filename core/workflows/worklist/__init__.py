@@ -1,0 +1,1 @@
+"""Keeping a follow-up list: reviewing, updating, editing and exporting it."""
