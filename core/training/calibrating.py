@@ -8,17 +8,20 @@ from core.evaluation.weights import Truth
 from core.links import expit, logit
 from core.models.predictor import Calibration
 
-_SLOPES = (0.1, 3.0)
+_SLOPES = (0.1, 5.0)
 
 
 def steady_calibration(risk: Floats, truth: Truth, *, slope_sd: float) -> Calibration:
-    """The slope has a normal prior about 1 and stays positive; the mean risk is the observed."""
+    """The mean risk becomes the observed one, and the slope stays positive.
+
+    The slope's prior is Student's, with 3 degrees of freedom, about 1: clear evidence overrides it.
+    """
     score, sign = logit(risk), 2 * truth.event - 1
 
     def loss(slope: float) -> float:
         logits = matching_intercept(slope * score, truth) + slope * score
         deviance = truth.weight @ np.logaddexp(0, -sign * logits)
-        return float(deviance + ((slope - 1) / slope_sd) ** 2 / 2)
+        return float(deviance + 2 * np.log1p(((slope - 1) / slope_sd) ** 2 / 3))
 
     slope = float(minimize_scalar(loss, bounds=_SLOPES, options={"xatol": 1e-4}).x)
     return Calibration(matching_intercept(slope * score, truth), slope)
