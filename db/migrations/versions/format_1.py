@@ -263,6 +263,7 @@ def upgrade() -> None:
         sa.Column("risk", sa.Double(), nullable=True),
         sa.Column("model_group", sa.String(), nullable=True),
         sa.Column("score_note", sa.String(), nullable=False),
+        sa.Column("unusual", sa.Boolean(), nullable=False),
         sa.Column("moved_at", sa.DateTime(), nullable=True),
         sa.Column("missing", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(
