@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import func, insert, literal, select
+from sqlalchemy import delete, func, insert, literal, select
 from sqlalchemy.orm import Session, aliased
 
 from db import patients
@@ -14,6 +14,11 @@ def add_members(session: Session, cohort_id: int, identifiers: Sequence[str]) ->
     keyed = patients.keyed(session, identifiers)
     rows = select(literal(cohort_id), keyed.c.position, keyed.c.patient_id)
     session.execute(insert(Member).from_select(["cohort_id", "position", "patient_id"], rows))
+
+
+def remove_member(session: Session, cohort_id: int, patient_id: int) -> None:
+    theirs = (Member.cohort_id == cohort_id, Member.patient_id == patient_id)
+    session.execute(delete(Member).where(*theirs))
 
 
 def identifiers(session: Session, cohort_id: int) -> list[str]:

@@ -13,6 +13,15 @@ def set_status(session: Session, model: ModelVersion, status: str, by: str, reas
     session.add(StatusChange(model_id=model.id, person=by, status=status, reason=reason))
 
 
+def version_in_use(session: Session, name: str) -> int | None:
+    """The latest that is approved. Failing that, the latest that is not retired."""
+    query = select(ModelVersion.version).where(ModelVersion.name == name)
+    query = query.where(ModelVersion.status != "retired")
+    return session.scalar(
+        query.order_by(ModelVersion.status != "approved", ModelVersion.version.desc())
+    )
+
+
 def history(session: Session, model_id: int) -> Sequence[StatusChange]:
     query = select(StatusChange).where(StatusChange.model_id == model_id)
     return session.scalars(query.order_by(StatusChange.id)).all()

@@ -7,7 +7,6 @@ from sqlalchemy import Column, Subquery, delete, func, insert, select
 from sqlalchemy.orm import Session
 
 from db.schema import references_to
-from db.tables.cohorts import Member
 from db.tables.patients import Patient
 
 
@@ -41,16 +40,6 @@ def remove_unused(session: Session) -> None:
     """Forget the identifiers that nothing refers to any more."""
     unused = [Patient.id.not_in(select(c).where(c.is_not(None))) for c in _references()]
     session.connection().execute(delete(Patient).where(*unused))
-
-
-def other_records(session: Session, key: int) -> dict[str, int]:
-    """How many rows refer to the patient in each table, apart from the cohorts."""
-    counts = {
-        column.table.name: session.scalar(select(func.count()).where(column == key))
-        for column in _references()
-        if column.table is not Member.__table__
-    }
-    return {name: count for name, count in counts.items() if count}
 
 
 def _references() -> list[Column[int]]:

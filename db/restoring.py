@@ -10,12 +10,13 @@ from db import files, schema
 from db.connection import FILE_NAME, Database, explained
 from db.engine import connect
 from db.errors import RegistryError
+from db.remembered import ERASED_FROM, LAST_VERSION
 from db.tables.base import now
 
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _BACKUP_IS_AN_EARLIER_STATE = """
     SELECT NOT EXISTS (SELECT id, at FROM main.audit EXCEPT SELECT id, at FROM live.audit)"""
-_CARRY_FORWARD = """
+_CARRY_FORWARD = f"""
     BEGIN;
     INSERT OR IGNORE INTO main.audit SELECT * FROM live.audit;
     DELETE FROM main.users;
@@ -23,7 +24,8 @@ _CARRY_FORWARD = """
     INSERT INTO main.sign_ins SELECT * FROM live.sign_ins;
     DELETE FROM main.sqlite_sequence;
     INSERT INTO main.sqlite_sequence SELECT * FROM live.sqlite_sequence;
-    REPLACE INTO main.remembered SELECT * FROM live.remembered WHERE key LIKE 'last version/%';
+    REPLACE INTO main.remembered SELECT * FROM live.remembered
+        WHERE key LIKE '{LAST_VERSION}%' OR key LIKE '{ERASED_FROM}%';
     COMMIT;"""
 
 

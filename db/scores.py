@@ -32,5 +32,13 @@ def scorings(session: Session, model: str) -> list[tuple[Scoring, int, int]]:
     return [(scoring, scored, high) for scoring, scored, high in session.execute(query)]
 
 
+def count_for(session: Session, patient: int) -> int:
+    return session.scalar(select(func.count()).where(Score.patient_id == patient)) or 0
+
+
+def discard_patient(session: Session, patient: int) -> None:
+    session.connection().execute(delete(Score).where(Score.patient_id == patient))
+
+
 def discard(session: Session, model: str) -> None:
     session.connection().execute(delete(Scoring).where(Scoring.model == model))

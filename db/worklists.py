@@ -74,6 +74,10 @@ def update_entries(session: Session, rows: Sequence[Mapping[str, Any]]) -> None:
         session.execute(update(WorklistEntry), rows)
 
 
+def remove_entries(session: Session, keys: Sequence[int]) -> None:
+    session.execute(delete(WorklistEntry).where(WorklistEntry.id.in_(keys)))
+
+
 def add_changes(session: Session, rows: Sequence[Mapping[str, Any]]) -> None:
     if rows:
         session.connection().execute(insert(EntryChange), rows)

@@ -53,6 +53,7 @@ class Entry:
     risk: float | None = None
     model_group: RiskGroup | None = None
     score_note: str = ""
+    unusual: bool = False  # an input is outside the range that the model learnt from
     moved_at: datetime | None = None  # when the model's group last changed
     missing: bool = False  # from the last sheet
 

@@ -8,13 +8,17 @@ import numpy as np
 
 from core.cohorts.tables.cells import fold
 from core.models.model import Model
-from core.models.scoring import score
+from core.models.scoring import outside_training, score
 from core.surveillance.entry import CLOSED, STATUS_DATES, Entry, Status, with_scans
 from core.surveillance.held_inputs import from_held
+from core.surveillance.identity import DATES, dates_agree, entry_facts, other_person
 from core.surveillance.policy import Policy
 from core.surveillance.sheet import Problem, Sheet, SheetRow
 
-_DATES = ("born", "first_fraction", "last_fraction")
+_SOMEONE_ELSE = (
+    "Set aside: the row differs so much from the worklist's patient with this id that it may be "
+    "someone else's. Check the id. If the worklist is wrong, correct one value in each sheet."
+)
 _RETIRED = "Not scored: the policy's model has been retired"
 
 
@@ -32,6 +36,9 @@ class Merged:
 def merge(entries: list[Entry], sheet: Sheet, policy: Policy, *, now: datetime) -> Merged:
     known = {entry.patient_id: entry for entry in entries}
     rows, problems = _rows_by_patient(sheet, known)
+    for name in [name for name in rows if name in known]:
+        if other_person(entry_facts(_as_one(rows[name])), entry_facts(known[name])):
+            problems += [Problem(row.line, name, _SOMEONE_ELSE) for row in rows.pop(name)]
     set_aside = len(problems)
     merged = {name: replace(entry, missing=True) for name, entry in known.items()}
     for name, repeated in rows.items():
@@ -61,15 +68,17 @@ def rescore(
         scored = [
             entry
             if entry.inputs == held.get(entry.patient_id)
-            else replace(entry, risk=None, model_group=None, score_note=_RETIRED)
+            else replace(entry, risk=None, model_group=None, score_note=_RETIRED, unusual=False)
             for entry in entries
         ]
     else:
-        scores = score(model, from_held(model.inputs, entries))
+        inputs = from_held(model.inputs, entries)
+        scores = score(model, inputs)
+        unusual = outside_training(model, inputs.values).any(axis=1).tolist()
         risks = [None if np.isnan(r) else r for r in scores.risks[policy.outcome].tolist()]
         scored = [
-            replace(entry, risk=risk, model_group=policy.group(risk), score_note=note)
-            for entry, risk, note in zip(entries, risks, scores.notes, strict=True)
+            replace(entry, risk=risk, model_group=policy.group(risk), score_note=note, unusual=odd)
+            for entry, risk, note, odd in zip(entries, risks, scores.notes, unusual, strict=True)
         ]
     for row, old in enumerate(before):
         if old.risk and abs((scored[row].risk or 0) - old.risk) < 1e-9:
@@ -77,13 +86,6 @@ def rescore(
         if scored[row].model_group != old.model_group:
             scored[row] = replace(scored[row], moved_at=now)
     return scored
-
-
-def dates_agree(row: SheetRow | Entry, entry: Entry) -> bool:
-    """Whether two records share a date of birth or of treatment, and differ in none."""
-    pairs = [(getattr(row, name), getattr(entry, name)) for name in _DATES]
-    compared = [ours == theirs for ours, theirs in pairs if ours and theirs]
-    return bool(compared) and all(compared)
 
 
 def _rows_by_patient(
@@ -131,7 +133,7 @@ def _as_one(rows: list[SheetRow]) -> SheetRow:
 
 
 def _updated(entry: Entry, row: SheetRow, policy: Policy) -> Entry:
-    news = {name: value for name in ("name", *_DATES) if (value := getattr(row, name))}
+    news = {name: value for name in ("name", *DATES) if (value := getattr(row, name))}
     news |= {"inputs": entry.inputs | row.inputs, "input_problems": row.input_problems}
     if row.inputs or row.refusal:
         news["refusal"] = row.refusal

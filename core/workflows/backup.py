@@ -9,7 +9,6 @@ from core.errors import InputError
 from core.workflows import audit, registry
 from core.workflows.access import Person, require
 from db import files, restoring
-from db.audit import patients_still_held
 from db.connection import FILE_NAME, explained
 
 
@@ -37,7 +36,7 @@ def back_up(person: Person, target: Path | None = None) -> Path:
 
 def restore(person: Person, backup: Path) -> Restored:
     """The audit log, the users and erasures are not taken back. All else is."""
-    from core.workflows.erasure import ERASED, erase
+    from core.workflows.erasure import erase_again
 
     require(person, "own")
     if not backup.is_file():
@@ -49,15 +48,13 @@ def restore(person: Person, backup: Path) -> Restored:
             previous = files.keep_copy(live, "before-restore")
             restoring.carry_forward(live, copy.path)
         with copy.transaction(write=True) as session:
-            erased = patients_still_held(session, ERASED)
-            for key in erased:
-                erase(session, person, key)
+            erased = erase_again(session, person)
             audit.record(session, person, "restored registry", backup.name)
         if erased:
             copy.scrub()
         restoring.replace(live, copy.path)
     registry.close()
-    return Restored(previous, damaged is not None, len(erased))
+    return Restored(previous, damaged is not None, erased)
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Storing, listing, loading and deleting cohort versions."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -129,8 +130,10 @@ def load_built(person: Person, name: str) -> "Built":
         return Built(unpack_cohort(row), ids, parse_spec(row.spec), unpack_report(row))
 
 
-def find_patient(person: Person, identifier: str) -> list[Found]:
-    """The patient in the latest version of each cohort, newest first. The look-up is logged."""
+def find_patient(
+    person: Person, identifier: str, *, among: Collection[str] | None = None
+) -> list[Found]:
+    """The id in the latest version of each cohort, or of those `among`, newest first. Logged."""
     require(person, "clinic")
     identifier = identifier.strip()
     current = {record.key: record for record in list_cohorts(person)}
@@ -141,7 +144,7 @@ def find_patient(person: Person, identifier: str) -> list[Found]:
         found = [
             Found(current[version.id], row, identifier, key, _only(unpack_cohort(version), row))
             for version, row in cohorts.rows_of(session, key)
-            if version.id in current
+            if version.id in current and (among is None or version.label in among)
         ]
     if found:
         subject = ", ".join(place.cohort.label for place in found)
@@ -197,7 +200,7 @@ def refuse_if_needed(label: str, dependants: dict[str, int]) -> None:
 
 
 def _identifiers(built: "Built", label: str) -> list[str]:
-    """An id means one patient in every cohort, so a row number standing in for one gets a label."""
+    """Ids are shared between cohorts, so a row number standing in for one gets a label."""
     numbered = re.compile(r"[^@]*\brow \d+" if built.cohort.id_column else r"\d+")
     prefix = f"{label} " if built.cohort.id_column else f"{label} row "
     return [prefix + text if numbered.fullmatch(text) else text for text in built.ids]

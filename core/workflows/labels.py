@@ -1,4 +1,4 @@
-"""Names of cohorts and models. `name@2` is one version, and `name` alone is the latest."""
+"""Names of cohorts and models. `name@2` is one version."""
 
 import re
 from collections.abc import Iterable

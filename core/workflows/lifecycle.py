@@ -74,7 +74,7 @@ def register_model(
 def approve_model(person: Person, name: str, *, reason: str = "") -> ModelRecord:
     require(person, "own")
     with writing() as session:
-        row = model_row(session, name)
+        row = model_row(session, name, latest=True)
         refuse_if_emptied(ModelRecord.of(row))
         if row.status != "approved":
             row.approved_at = now()

@@ -57,6 +57,14 @@ def model_record(person: Person, name: str) -> ModelRecord:
         return ModelRecord.of(model_row(session, name))
 
 
+def latest_label(person: Person, name: str) -> str:
+    """As `model_record(...).label`, except that a name alone is the latest version."""
+    if model_record(person, name).key is None:
+        return name
+    with reading() as session:
+        return model_row(session, name, latest=True).label
+
+
 def load_model(person: Person, name: str) -> Model:
     """Whatever its status, for describing it. To give a patient a risk, see `usable_model`."""
     require(person, "view")
@@ -130,8 +138,12 @@ def load_evaluation(person: Person, name: str, kind: type[T]) -> T | None:
     return archive.load(kind, data) if data else None
 
 
-def model_row(session: Session, label: str) -> ModelVersion:
-    if row := versions.find(session, ModelVersion, *labels.split_label(label)):
+def model_row(session: Session, label: str, *, latest: bool = False) -> ModelVersion:
+    """A name alone is the version in use, so that training again changes no scheduled job."""
+    name, version = labels.split_label(label)
+    if version is None and not latest:
+        version = models.version_in_use(session, name)
+    if row := versions.find(session, ModelVersion, name, version):
         return row
     if label in published_models():
         raise InputError(f"{label} is a published formula, which is built in and never changes.")

@@ -18,7 +18,7 @@ from core.surveillance.held_inputs import from_held, table_inputs
 from core.surveillance.policy import Policy
 from core.workflows import audit
 from core.workflows.access import Person, require
-from core.workflows.cohorts import CohortRecord, Found, find_patient, load_cohort
+from core.workflows.cohorts import CohortRecord, Found, find_patient, list_cohorts, load_cohort
 from core.workflows.labels import split_label
 from core.workflows.models import (
     ModelRecord,
@@ -29,6 +29,7 @@ from core.workflows.models import (
     usable_model,
 )
 from core.workflows.registry import reading
+from core.workflows.whereabouts import Place, in_words, places_by_person
 from core.workflows.worklist.review import list_worklists
 from core.workflows.worklist.rows import to_entry
 from db import patients, worklists
@@ -53,13 +54,24 @@ class Case:
 class Lookup:
     identifier: str | None  # as stored; None if no worklist or cohort has it
     cases: tuple[Case, ...]  # the worklist's model first, then the cohort's own
+    people: tuple[str, ...] = ()  # where each one's records are, if the id may be several people's
 
 
-def look_up(person: Person, identifier: str) -> Lookup:
-    """At most one case for each thing that is predicted."""
+def look_up(person: Person, identifier: str, *, chosen: str | None = None) -> Lookup:
+    """At most one case for each thing that is predicted, and all of them one person's.
+
+    Where there are `people`, there is no case until one of them is `chosen`.
+    """
     require(person, "clinic")
     identifier = _as_stored(identifier.strip())
-    in_cohorts, on_lists = find_patient(person, identifier), _worklist_cases(person, identifier)
+    people = _people(person, identifier)
+    choices = tuple(people) if len(people) > 1 else ()
+    if not people or (choices and chosen not in choices):
+        return Lookup(identifier if people else None, (), choices)
+    places = people[chosen] if chosen in choices else next(iter(people.values()))
+    theirs = {place.label for place in places if place.cohort}
+    in_cohorts = find_patient(person, identifier, among=theirs)
+    on_lists = _worklist_cases(person, identifier, {p.row for p in places if not p.cohort})
     cases: list[Case] = []
 
     def adds_something(record: ModelRecord) -> bool:
@@ -71,7 +83,7 @@ def look_up(person: Person, identifier: str) -> Lookup:
     for found in in_cohorts:
         for record in filter(adds_something, models_for_cohort(person, found.cohort)):
             cases.append(_cohort_case(found, record, load_model(person, record.label), on_lists))
-    return Lookup(identifier if in_cohorts or on_lists else None, tuple(cases))
+    return Lookup(identifier, tuple(cases), choices)
 
 
 def form_models(person: Person) -> list[ModelRecord]:
@@ -126,20 +138,30 @@ def _as_stored(identifier: str) -> str:
         return next((text for text in spellings if patients.key_of(session, text)), identifier)
 
 
+def _people(person: Person, identifier: str) -> dict[str, list[Place]]:
+    """Those with this id on a worklist or in a cohort's latest version, by where they are."""
+    latest = {record.label for record in list_cohorts(person)}
+    with reading() as session:
+        key = patients.key_of(session, identifier)
+        people = places_by_person(session, key) if key else []
+    current = ([p for p in places if not p.cohort or p.label in latest] for places in people)
+    return {in_words(places): places for places in current if places}
+
+
 def _as_cell(answer: str | float | None) -> str:
     """A further zero keeps 1.234 from being read as a thousand and more."""
     text = f"{answer:.12g}" if isinstance(answer, float | int) else answer or "Unknown"
     return text + "0" * (not isinstance(answer, str) and bool(EITHER_WAY.fullmatch(text)))
 
 
-def _worklist_cases(person: Person, identifier: str) -> list[Case]:
+def _worklist_cases(person: Person, identifier: str, entries: set[int]) -> list[Case]:
     records = {record.key: record for record in list_worklists(person)}
     with reading() as session:
         key = patients.key_of(session, identifier)
         held = [
             (records[worklist], to_entry(worklists.entries(session, worklist, key=entry)[0]))
             for worklist, entry in (worklists.holding(session, key) if key else ())
-            if worklist in records
+            if worklist in records and entry in entries
         ]
     cases = []
     for record, entry in sorted(held, key=lambda pair: pair[0].simulated):

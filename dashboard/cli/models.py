@@ -13,7 +13,24 @@ from dashboard.cli.output import AsJson, Yes, confirm, say, show, show_json, sho
 if TYPE_CHECKING:
     from core.workflows.model_records import ModelRecord
 
-ModelName = Annotated[str, Argument(help="One version, as NAME@2; NAME alone is the latest.")]
+
+def exact_version(name: str) -> str:
+    """The version that a name stands for. It says so if a later one is passed over."""
+    from core.workflows.models import latest_label, model_record
+
+    record = model_record(COMMAND_LINE, name)
+    if (latest := latest_label(COMMAND_LINE, name)) != record.label:
+        say(f"{name} is {record.label} ({record.status}). For the latest version, name {latest}.")
+    return record.label
+
+
+ModelName = Annotated[
+    str,
+    Argument(
+        callback=exact_version,
+        help="One version, as NAME@2. NAME alone is the latest approved, if any is.",
+    ),
+]
 Retired = Annotated[bool, Option("--retired", help="Use the model although it is retired.")]
 Reason = Annotated[str, Option(metavar="TEXT", help="Why, for the model's history.")]
 
@@ -75,7 +92,11 @@ def show_model(model: ModelName, as_json: AsJson = False) -> None:
 
 
 @app.command("approve")
-def approve(model: ModelName, reason: Reason = "", as_json: AsJson = False) -> None:
+def approve(
+    model: Annotated[str, Argument(help="One version, as NAME@2. NAME alone is the latest.")],
+    reason: Reason = "",
+    as_json: AsJson = False,
+) -> None:
     """Let the clinic's pages use a version."""
     from core.workflows.lifecycle import approve_model
 
@@ -129,11 +150,9 @@ def import_file(
 def delete(model: ModelName, yes: Yes = False, as_json: AsJson = False) -> None:
     """Delete a version that nothing depends on, with its run and scores."""
     from core.workflows.lifecycle import delete_model
-    from core.workflows.models import model_record
 
-    label = model_record(COMMAND_LINE, model).label
-    confirm(f"Delete {label} for good, with its run, results and scores?", yes=yes)
-    _report(delete_model(COMMAND_LINE, label), f"Deleted {label}.", as_json=as_json)
+    confirm(f"Delete {model} for good, with its run, results and scores?", yes=yes)
+    _report(delete_model(COMMAND_LINE, model), f"Deleted {model}.", as_json=as_json)
 
 
 def _report(record: "ModelRecord", sentence: str, *, as_json: bool) -> None:

@@ -52,6 +52,10 @@ def restore(file: Annotated[Path, Argument(help="A file from `radrisk backup`.")
 @app.command("erase")
 def erase(
     patient: Annotated[str, Argument(help="The patient's id.")],
+    found_in: Annotated[
+        list[str] | None,
+        Option("--from", metavar="NAME", help="A cohort or worklist of the patient; repeatable."),
+    ] = None,
     yes: Yes = False,
     as_json: AsJson = False,
 ) -> None:
@@ -59,20 +63,11 @@ def erase(
     from core.workflows.erasure import erase_patient
 
     def ask(planned: "Erasure") -> None:
-        for what, found in [
-            ("Cohorts that lose the patient", planned.cohorts),
-            ("Models that hold the patient's row, and are retired", planned.models),
-            ("Runs that can then not be replayed", [str(run) for run in planned.runs]),
-            (
-                "Other records",
-                [f"{n} in {t.replace('_', ' ')}" for t, n in planned.records.items()],
-            ),
-        ]:
-            if found:
-                say(f"{what}: {', '.join(found)}")
+        for what, found in planned.effects.items():
+            say(f"{what}: {found}")
         confirm("Erase this patient for good?", yes=yes)
 
-    erased = erase_patient(COMMAND_LINE, patient, confirm=ask)
+    erased = erase_patient(COMMAND_LINE, patient, found_in=found_in or (), confirm=ask)
     if as_json:
         show_json(erased)
     else:

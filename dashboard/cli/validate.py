@@ -6,13 +6,13 @@ from typer import Argument, Option, Typer
 
 from core.errors import InputError
 from core.workflows.access import COMMAND_LINE
+from dashboard.cli.models import ModelName, exact_version
 from dashboard.cli.output import AsJson, show, show_json, show_table
 
 if TYPE_CHECKING:
     from core.training.validation import OutcomeValidation, Validation
     from core.workflows.validation import LocalData
 
-ModelName = Annotated[str, Argument(help="A model's name, one version, or a published formula.")]
 CohortName = Annotated[str, Argument(help="The local cohort.")]
 Site = Annotated[str | None, Option(metavar="VALUE", help="Use this site's patients alone.")]
 OutcomeName = Annotated[
@@ -75,7 +75,8 @@ def compare(
     from core.reporting.validation import comparison_section
     from core.workflows.validation import compare_models
 
-    comparison = compare_models(COMMAND_LINE, models, _data(cohort, site, outcome, None))
+    labels = list(map(exact_version, models))
+    comparison = compare_models(COMMAND_LINE, labels, _data(cohort, site, outcome, None))
     if as_json:
         show_json(comparison)
         return

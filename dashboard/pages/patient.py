@@ -63,8 +63,22 @@ def _show_lookup(person: Person, identifier: str, bar: DeltaGenerator) -> None:
     state = st.session_state
     if state.get(FOUND, ("",))[0] != identifier:
         forget()
-        state[FOUND] = identifier, look_up(person, identifier)
+        state[FOUND] = identifier, look_up(person, identifier), None
     found: Lookup = state[FOUND][1]
+    if found.people:
+        chosen = st.radio(
+            "This id may belong to different people. Whose record do you want?",
+            found.people,
+            index=None,
+            format_func=lambda places: f"The patient in {for_markdown(places)}",
+            key=f"patient-who-{visit()}",
+        )
+        if chosen is None:
+            return
+        if state[FOUND][2] != chosen:
+            state[FOUND] = identifier, look_up(person, identifier, chosen=chosen), chosen
+        found = state[FOUND][1]
+    who = f"{visit()}-{state[FOUND][2]}"
     if found.identifier is None:
         st.info(
             "No worklist or cohort has this id. Check its leading zeros, or use the blank form."
@@ -80,10 +94,10 @@ def _show_lookup(person: Person, identifier: str, bar: DeltaGenerator) -> None:
                 default=0,
                 required=True,
                 format_func=lambda place: _topic(found.cases[place]),
-                key=f"patient-case-{visit()}",
+                key=f"patient-case-{who}",
                 label_visibility="collapsed",
             )
-        show_case(person, found.cases[place], found.identifier, visit=f"{visit()}-{place}")
+        show_case(person, found.cases[place], found.identifier, visit=f"{who}-{place}")
 
 
 def _topic(case: Case) -> str:

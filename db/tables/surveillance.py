@@ -87,6 +87,7 @@ class WorklistEntry(Base):
     risk: Mapped[float | None]
     model_group: Mapped[str | None]
     score_note: Mapped[str]
+    unusual: Mapped[bool]
     moved_at: Mapped[datetime | None]
     missing: Mapped[bool]
 

@@ -27,7 +27,7 @@ def listing(rows: pd.DataFrame) -> pd.DataFrame:
         "New": rows["new"],
         "Overridden": rows["override"].notna(),
         "Date set by hand": rows["due_by_hand"].notna() & rows["active"],
-        "Unusual patient": rows["score_note"].str.contains("Outside the range", regex=False),
+        "Unusual patient": rows["unusual"],
         "Problem in sheet": (rows["input_problems"] != "") & rows["risk"].notna(),
     }
     marks = np.column_stack(list(flags.values())).tolist()

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from core.surveillance.differences import differences
 from core.surveillance.entry import Status
-from core.surveillance.merging import dates_agree
+from core.surveillance.identity import dates_agree
 from core.workflows.access import Person
 from core.workflows.registry import Session
 from core.workflows.worklist.rows import history_rows, to_entry, to_row

@@ -9,7 +9,8 @@ from core.files import File
 from core.models.cohort_values import model_inputs
 from core.models.model import Model
 from core.surveillance.cohort_sheet import cohort_sheet
-from core.surveillance.entry import Status
+from core.surveillance.entry import Entry, Status
+from core.surveillance.identity import entry_facts, same_person
 from core.surveillance.preview import Preview, preview
 from core.surveillance.sheet import Sheet
 from core.surveillance.sheet_layout import Layout
@@ -140,6 +141,8 @@ def _plan(
         rows = worklists.entries(session, current.key) if current else []
         fingerprint = worklists.fingerprint(session, current.key) if current else ()
     entries, retired = [to_entry(row) for row in rows], policy.model_status == "retired"
+    if sheet and isinstance(source, str):
+        _refuse_strangers(sheet, entries)
     found = preview(entries, sheet, model, policy.policy, now=at, retired=retired)
     causes = [sheet.source] if sheet else []
     if not sheet or (current and current.policy.key != policy.key):
@@ -171,6 +174,22 @@ def _sheet(
         )
     inputs = model_inputs(model, found.cohort, found.ids)
     return cohort_sheet(found.record.label, found.cohort, inputs, model, policy.policy)
+
+
+def _refuse_strangers(cohort: Sheet, entries: list[Entry]) -> None:
+    """Otherwise an unrelated cohort's deaths would stop the recall of those who share its ids."""
+    known = {entry.patient_id: entry for entry in entries}
+    same = [
+        same_person(entry_facts(row), entry_facts(known[row.patient_id]))
+        for row in cohort.rows
+        if row.patient_id in known
+    ]
+    if sum(same) < len(same) / 2:
+        raise InputError(
+            f"The {cohort.source} shares {len(same):,} ids with this worklist, but their dates and "
+            "values do not show them to be the same people. Start another worklist for it, or "
+            "bring its news as a sheet."
+        )
 
 
 def _store_entries(session: Session, person: Person, plan: Plan, worklist: int) -> None:

@@ -89,30 +89,24 @@ def manage(person: Person, record: CohortRecord) -> None:
                 st.query_params.pop("cohort", None)
                 st.rerun()
     if may(person, "own"):
-        _erase(person)
+        _erase(person, record)
 
 
-def _erase(person: Person) -> None:
+def _erase(person: Person, record: CohortRecord) -> None:
     st.subheader("Erase a patient", anchor=False)
-    st.caption("From every cohort, score and worklist. Backups made earlier still hold them.")
+    st.caption("From this cohort, and wherever else they are. Earlier backups still hold them.")
     done = st.session_state.setdefault(_ERASURES, 0)  # a new key empties the box
     identifier = st.text_input("The patient's id", key=f"{_ERASURES}-{done}", width=320)
 
     def ask(reach: erasure.Erasure) -> None:
-        effects = {
-            "Cohorts that lose the patient": reach.cohorts,
-            "Models that hold their row, and will be retired": reach.models,
-            "Runs that can no longer be replayed": list(map(str, reach.runs)),
-            "Other records": [f"{k.replace('_', ' ')} ({n})" for k, n in reach.records.items()],
-        }
-        points = [f"- {what}: {for_markdown(', '.join(x))}" for what, x in effects.items() if x]
+        points = [f"- {what}: {for_markdown(found)}" for what, found in reach.effects.items()]
         st.warning("\n".join(["**This cannot be undone.**", *points]))
         label = f"Erase {for_markdown(identifier)}"
         if not st.button(label, type="primary", key=f"erase-{hash(identifier)}"):
             st.stop()
 
     if identifier.strip():
-        erasure.erase_patient(person, identifier, confirm=ask)
+        erasure.erase_patient(person, identifier, found_in=[record.name], confirm=ask)
         notify("The patient has been erased.")
         st.session_state[_ERASURES] += 1
         st.rerun()

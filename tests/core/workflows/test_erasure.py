@@ -45,7 +45,7 @@ def test_erasure_reaches_every_table_and_the_files_free_space(run, home):
     erased = erase_patient(OWNER, PATIENT)
 
     assert erased.cohorts == ["lung@2", "lung@1"]
-    assert erased.records == {"scores": 1, "worklist_entries": 1}
+    assert (erased.scores, len(erased.worklists), erased.spared) == (1, 1, [])
     assert not any(trace in on_disk(home) for trace in traces)
     assert b"Surname00042" in on_disk(home)
     check_integrity()
@@ -79,7 +79,7 @@ def test_a_model_that_holds_the_row_is_retired_and_emptied_with_its_descendants(
     cohorts.store_cohort(OWNER, "other", samples.build(samples.lung_table(30)))
     child = lifecycle.register_model(OWNER, model, parent=run.model, cohort="other").label
     lifecycle.approve_model(OWNER, child)
-    assert erase_patient(OWNER, AT_TEST_SITE).models == []
+    assert erase_patient(OWNER, AT_TEST_SITE, found_in=["lung"]).models == []
 
     assert erase_patient(OWNER, PATIENT).models == [run.model, child]
 

@@ -111,3 +111,17 @@ def test_a_model_that_has_been_in_use_is_retired_before_it_is_deleted(run, use):
     lifecycle.delete_model(OWNER, run.model)
     assert list_runs(OWNER) == []
     assert delete_cohort(OWNER, "lung").label == "lung@1"
+
+
+def test_a_name_alone_is_the_version_in_use(run, radrisk):
+    name = "lung-recurrence"
+    second, third = (samples.add_run(samples.trained(), "lung").model for _ in range(2))
+    lifecycle.retire_model(OWNER, third)
+    assert models.model_record(OWNER, name).label == second
+    lifecycle.approve_model(OWNER, run.model)
+    scored = radrisk("score", name, "--cohort", "lung")
+    assert scored.out.splitlines()[1].endswith(run.model)
+    assert f"{name} is {run.model} (approved)" in scored.err
+    latest = samples.add_run(samples.trained(), "lung").model
+    assert lifecycle.approve_model(OWNER, name).label == latest
+    assert models.model_record(OWNER, name).label == latest
