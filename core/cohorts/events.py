@@ -14,6 +14,7 @@ _ALIVE = re.compile(
 _DEAD = re.compile(
     r"\b(dead|died|death|deceased|expired|do[dc]|overleden|dood|(ver|ge)storben|tot)\b|^d$"
 )
+_OTHER_CAUSE = re.compile(r"\b(other|unrelated|intercurrent|doc)\b")
 _RECURRED = re.compile(
     r"recur|relaps|progress|recidie|rezidiv|metasta|\b(failure|local|(loco)?regional|distant)\b"
 )
@@ -29,6 +30,8 @@ def answer(text: str, kind: OutcomeKind) -> Answer | None:
     label = fold(text).replace("_", " ")
     if _DOUBTFUL.search(label):
         return None
+    if re.match(r"(alive|censored) or (dead|died)", label):  # of another cause, as SEER has it
+        return None if kind == "death" else "none"
     if kind == "death":
         label = re.split(r",| with| no | - ", label)[0]
     negated = bool(_NEGATED.search(label))
@@ -38,7 +41,7 @@ def answer(text: str, kind: OutcomeKind) -> Answer | None:
     if _DEAD.search(label) and not _NEGATED.match(label):
         if kind in ("recurrence", "pneumonitis"):
             return None if re.search(r"dod|of disease|cancer", label) else "competing"
-        return "event"
+        return None if kind == "other" and _OTHER_CAUSE.search(label) else "event"
     if kind != "death" and not negated and re.search(r"awd|with disease", label):
         return None
     if _ALIVE.search(label) and not _NEGATED.match(label):

@@ -17,7 +17,7 @@ _SPELLINGS = {
     "cGy": "cgy",
     "Gy": "gy|gray",
     "cc": "cc|ml|cm ?3|ccm",
-    "mm³": "mm ?3",
+    "mm³": "mm ?3(?! d)",
     "L": "l|lit(re|er)s?",
     "mm": "mm",
     "cm": "cm",

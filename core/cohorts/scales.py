@@ -8,7 +8,7 @@ from core.cohorts.variable import Level, Meaning
 
 _ROMAN = ("0", "I", "II", "III", "IV")
 _SUBSTAGES = {"a": 0.2, "b": 0.4, "c": 0.6}
-_UNASSESSED = re.compile(r"(stage |y?[cp]?[tnm] ?)?x")
+_UNASSESSED = re.compile(r"(stage |y?[cp]?[tnm] ?)?x|unk(nown)? stage|unstaged")
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Scale:
 def _tnm(letter: str, top: int) -> Scale:
     place = r"\d{1,3}|is|a" if letter == "t" else r"\d{1,3}"
     pattern = rf"(?:y?[cpr]? ?{letter}[ -]?)?(?P<place>{place})(?:[.,]0+)?"
-    pattern += r" ?(?:[a-d]\d?|mic?)?(?: ?\(.*\))?"
+    pattern += r" ?(?:[a-d]\d?|mic?|nos)?(?: ?\(.*\))?"
     return Scale(letter.upper(), top, re.compile(pattern))
 
 

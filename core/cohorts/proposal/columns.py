@@ -9,7 +9,7 @@ from core.cohorts.labels import natural_order
 from core.cohorts.proposal import names
 from core.cohorts.proposal.names import says, words
 from core.cohorts.proposal.profile import MAX_LEVELS, Profile
-from core.cohorts.proposal.roles import looks_like_id
+from core.cohorts.proposal.roles import is_named_as_id, looks_like_id
 from core.cohorts.quantities import MEASURED, possible, unit_named, usual_unit
 from core.cohorts.scales import SCALES, is_unassessed
 from core.cohorts.spec import ColumnSpec
@@ -38,7 +38,7 @@ def why_not_stored(column: Profile) -> str:
     yes_no = bool(labels) and all(parse_yes_no(label) is not None for label in labels)
     if says(names.PERSONAL, name) and not yes_no:
         return "A name or contact detail"
-    if says(names.ID, name) and column.distinct > min(column.count / 2, 30) and not yes_no:
+    if is_named_as_id(column) and column.distinct > min(column.count / 2, 30) and not yes_no:
         return "An identifier"
     if looks_like_id(column) and not names.meanings_of(name):
         return "An identifier"
@@ -127,6 +127,8 @@ def is_own_coding(column: Profile, meaning: Meaning | None) -> bool:
 def _meaning(column: Profile, given: ColumnSpec) -> Meaning | None:
     candidates = names.meanings_of(column.name)
     for meaning in candidates:
+        if meaning in ("stage", "t_stage") and set(column.labels) == {"0", "1"}:
+            return None  # it marks one stage, as "Stage_III" does
         if meaning in SCALES:
             on_scale = [SCALES[meaning].parse(label) is not None for label in given.labels.values()]
             if any(on_scale) if given.labels else _on_scale(column, meaning):

@@ -18,7 +18,7 @@ from core.cohorts.proposal.outcomes import (
     unclear_labels,
 )
 from core.cohorts.proposal.profile import Profile
-from core.cohorts.proposal.roles import is_split
+from core.cohorts.proposal.roles import is_form_status, is_split
 from core.cohorts.spec import DEFAULT_HORIZON_DAYS, ColumnSpec, OutcomeSpec, Spec
 from core.cohorts.tables.cells import label_key
 from core.cohorts.tables.stacking import FILE_COLUMN
@@ -109,7 +109,7 @@ def propose_columns(
         for c in profiles.values()
         if c.is_date and is_later(reader.table.dates(c.name, spec.date_order), start)
     ]
-    zero_filled = is_zero_filled(free)
+    zero_filled, serial = is_zero_filled(free), names.serial_names(profiles)
     columns = {name: column for name, column in spec.columns.items() if name in taken}
     for name in columns:
         if columns[name].use == "predictor":
@@ -130,6 +130,8 @@ def propose_columns(
                 f"'{column.name}' holds dates, which are not stored. Make it start, end, planning, "
                 "birth or last_seen, or use it in an outcome."
             )
+        if column.name in serial and column.is_numeric and not given.meaning:
+            given = given.but(meaning="none")
         described = describe(column, given, zero_filled=zero_filled)
         if not given.use:
             why = (
@@ -147,6 +149,8 @@ def _why_left_out(
 ) -> str:
     if column.name == FILE_COLUMN or is_split(column):
         return "It says where a row came from, not what the patient is like"
+    if is_form_status(column):
+        return "It says whether a form was finished, which can depend on follow-up"
     if why := named_leak(column.name, later) or shown_leak(column, outcomes):
         return why
     if len(column.labels) == 1 and not (described.blank or described.labels):

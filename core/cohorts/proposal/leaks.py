@@ -11,6 +11,7 @@ from core.cohorts.proposal import names
 from core.cohorts.proposal.names import event_kind, says, words
 from core.cohorts.proposal.outcome_columns import flags_date
 from core.cohorts.proposal.profile import Profile
+from core.cohorts.quantities import DAYS_IN, unit_named
 
 _AGREEMENT = 0.97
 _FEWEST = 10
@@ -53,6 +54,8 @@ def shown_leak(column: Profile, outcomes: Mapping[str, Outcome]) -> str:
             days = follow_up.days[rows]
             if _in_step(values, days) or _in_step(values[event], days[event]):
                 return f"It restates the time to {label}"
+            if _is_other_time(column, values, days):
+                return f"It is a time that ends with, or within, the follow-up for {label}"
         unusual = filled & (codes != np.bincount(codes[~event], minlength=1).argmax())
         if not names.meanings_of(column.name) and _only_with(unusual, event):
             return f"Its values give away {label}"
@@ -110,6 +113,24 @@ def _in_step(values: Floats, days: Floats) -> bool:
     if known.sum() < 2 * _FEWEST or min(np.ptp(values[known]), np.ptp(days[known])) == 0:
         return False
     return bool(abs(np.corrcoef(_ranks(values[known]), _ranks(days[known]))[0, 1]) >= _AGREEMENT)
+
+
+def _is_other_time(column: Profile, values: Floats, days: Floats) -> bool:
+    """The time to another event often equals the follow-up, or else never outlasts it."""
+    known = values > 0
+    if known.sum() < 2 * _FEWEST or len(column.numbers) <= 12:
+        return False
+    named = says(names.TIME, column.name) or unit_named(column.name) in DAYS_IN
+    for unit_days in DAYS_IN.values():
+        own, follow_up = values[known], days[known] / unit_days
+        same = np.abs(own - follow_up) < 1e-6
+        if same.mean() > 0.3 and len(np.unique(own[same])) >= _FEWEST:
+            return True
+        by_chance = np.searchsorted(np.sort(follow_up) + 1, own).mean()
+        often = by_chance >= max(2 * _FEWEST, 0.1 * len(own))
+        if named and often and (own > follow_up + 1).sum() <= by_chance / 50:
+            return True
+    return False
 
 
 def _ranks(values: Floats) -> Floats:

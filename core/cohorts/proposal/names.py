@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 
 from core.cohorts.outcome import OutcomeKind
@@ -54,7 +55,7 @@ PERSONAL = _any(
 FREE_TEXT = _any("comments?|notes?|remarks?|free text|opmerking*|bemerkung*|kommentar*|notiz*")
 SITE = _any(
     r"hospital|cent(re|er)|inst|institut*|affiliation|trust|clinic|facility|ziekenhuis|centrum",
-    r"instelling|klinik*|zentrum|krankenhaus|standort",
+    r"instelling|klinik*|zentrum|krankenhaus|standort|data access group",
     r"^((study|treating|trial) )?site( name| id| code)?$",
 )
 SPLIT_LABELS = _any("train*|test*|valid*|development|derivation|internal|external|hold ?out")
@@ -83,7 +84,7 @@ OTHER_TREATMENT = _any(
 )
 PLANNING = _any("plan*|sim|simulat*")
 FOLLOW_UP = _any(
-    r"follow ?up*|(?<!5 )(?<!5)fu|fup|lfu|lastfu|futime|f u",
+    r"follow ?up*|(?<!5 )(?<!5)fu|fup|lfu|lastfu|fu(time|stat*)|f u",
     r"last (seen|contact|known|alive|visit|review|news)",
     r"censor*|laatste? (contact|controle)|letzte[rs]? (kontakt|nachsorge)|nachsorge*|nachbeob*",
 )
@@ -98,19 +99,21 @@ _EVENTS: dict[OutcomeKind, re.Pattern[str]] = {
     ),
     "pneumonitis": _any("*pneumonitis|rp|rili"),
     "recurrence": _any(
-        "recur*|rec|relaps*|progress*|progressie|*recidie*|*rezidiv*|ttp|ttr|lrr|dmfs|lrfs",
+        "recur*|rec(time|date)?|relaps*|progress*|*recidie*|*rezidiv*|ttp|ttr|lrr|dmfs|lrfs",
         r"(?<!heart )(?<!renal )(?<!kidney )(?<!liver )(?<!cardiac )(?<!respiratory )failure",
         "(local|regional|locoregional) control|distant (mets?|metast*)",
     ),
     "death": _any(
-        "death*|dead(?! space)*|died|deceased|dod|mortality|surv(?!e)*",
-        "os|os(time|stat|event|month|day)*",
+        "death*|dead(?! ?space)*|died|deceased|dod|rip|mortality|surv(?!e|ivin$)*",
+        "os|os(time|stat|event|month|day)*|stime",
         "alive|vital(?! cap)*|overled*|overlev*|overlijd*|dood|sterf*",
         "*storben|tod|tode*|sterbe*|*ueberleb*|lebt",
     ),
 }
 CAUSE_SPECIFIC = _any("cause|specific|dss|css|related|*oorzaak|*ursache|cod")
-EVENT = _any("event|status|stat|outcome|endpoint|cens*|flag|indicator|occurred|ereignis|uitkomst")
+EVENT = _any(
+    "event|status|stat|fustat*|outcome|endpoint|cens*|flag|indicator|occurred|ereignis|uitkomst"
+)
 EVENT_DETAIL = _any("cause(?! specific)|site|location|type|pattern|place|*oorzaak|*ursache")
 EVENT_FREE = _any("alive|living|lebt|levend|censored|control|controlled|free(?! surv)")
 UNCLEAR_EVENT = _any(
@@ -124,7 +127,7 @@ AFTERWARDS = _any(
     r"salvage|response|recist|(2 nd|second) (ca|cancer|primary|malignancy|line)|subsequent|autopsy",
     rf"(post|after|na|nach) {_RT}|post(rt|treatment)|(at|after) \d+ (months?|years?)|hospice|cod",
     r"^(outcome|event|status|label|target|cens*)$|(current|last|disease|final|patient) status",
-    r"doodsoorzaak|time to event|lost to|^cause$",
+    rf"doodsoorzaak|time to event|lost to|^cause$|further ({_RT}|chemo*|sact)",
 )
 BEFOREHAND = _any(
     r"prior|previous|past|history|hx|baseline|pre|before|family|father|mother|presentation",
@@ -154,7 +157,7 @@ def _unless(excluded: str, *alternatives: str) -> re.Pattern[str]:
 
 def _tnm(letter: str, *alternatives: str) -> re.Pattern[str]:
     return _any(
-        rf"^(tnm( \d)? )?y?[cp]? ?{letter}n?( \d)?$",
+        rf"^(tnm( \d)? )?y?[cp]? ?{letter}n?( \d)?$|(ajcc|uicc)( \d)? {letter}",
         rf"[cp]?{letter} ?(stage|stadium|cat*|class*|status)",
         rf"(clin*|path*|tnm( \d)?|stage) {letter}",
         *alternatives,
@@ -172,7 +175,7 @@ _MEANINGS: dict[Meaning, re.Pattern[str]] = {
     "m_stage": _tnm("m"),
     "stage": _unless("ckd|gold|copd|kidney|renal", "*stage|staging|*stadium|ajcc|uicc|figo|tnm$"),
     "age": _unless("days|months|quit*|stop*|smok*|menarche|menopause", "age|leeftijd|alter"),
-    "sex": _any("sex|gender|geslacht|geschlecht"),
+    "sex": _any("sex|gender|geslacht|geschlecht|^m f$"),
     "smoking": _any("*smok*|tobacco|roken|roker|rook*|rauch*|nikotin*"),
     "bmi": _any("bmi|body mass index"),
     "weight": _any("^(body |baseline |patient )?(weight|wt|gewicht)( in)?( kg| lbs?| pounds)?$"),
@@ -181,13 +184,13 @@ _MEANINGS: dict[Meaning, re.Pattern[str]] = {
     "suv": _any("suv*"),
     "bed": _any("bed(?! (days|no|number))|biologically effective dose"),
     "organ_dose": _any(
-        r"mld|mhd|d ?(mean|max|min)|[vd] \d+ (gy|%)|[a-z]+ v \d+|^v \d+$",
+        r"mld|mhd|d ?(mean|max|min)|[vd] \d+ (gy|%)|[a-z]+ v (\d\d+|[5-9])|^v \d+$",
         r"(mean|max|min|median) (c?gy|([a-z]+ )?dos(e|is))",
         r"(lungs?|heart|*esophagus|cord) (mean|max|dose)",
     ),
     "fractions": _unless(
         "per|size|dose|gy|days|eject*|first|last",
-        "fractions?|fxs?|nfx|fracs?|fracties|fraktionen|fraktionszahl|^#$",
+        "fractions?|fxs?|nfx|fracs?|fracties|fraktionen|fraktionszahl|^((no|number) (of )?)?#$",
     ),
     "dose": _unless(
         "per|fraction|fx|daily|mg|chemo*|*platin|boost|rate",
@@ -197,7 +200,7 @@ _MEANINGS: dict[Meaning, re.Pattern[str]] = {
         "[gcpi]tv*|(tumou?r|primary) ?(vol*|load|burden)|^vol(ume)?( cc| ml| cm 3)?$"
     ),
     "tumour_size": _unless(
-        "lungs?|heart|thyroid|liver|fraction|field|node|nodal|body",
+        "lungs?|heart|thyroid|liver|fraction|field|node|nodal|body|zone|voxel|pixel",
         "size|diameter|(tumor)?(grosse|groesse|grootte|durchmesser)",
     ),
     "histology": _any("(hist|histo|histol*|path|pathology|morpholog*|cell type)(?! (grade|stage))"),
@@ -229,6 +232,13 @@ _LABELS: dict[Meaning | None, str] = {
 def meanings_of(name: str) -> list[Meaning]:
     """Likeliest first. The column's values decide among them."""
     return [meaning for meaning, pattern in _MEANINGS.items() if says(pattern, name)]
+
+
+def serial_names(columns: Iterable[str]) -> set[str]:
+    """Those of a series such as V1, V2, V3, where the letter says nothing of what is measured."""
+    spelt = {name: words(name) for name in columns if re.fullmatch(r"[a-z] \d+", words(name))}
+    present = set(spelt.values())
+    return {name for name, text in spelt.items() if {f"{text[0]} {n}" for n in "123"} <= present}
 
 
 def codes_in(name: str) -> dict[str, str]:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from core.cohorts.events import answer
 from core.cohorts.labels import parse_grade
 from core.cohorts.outcome import OutcomeKind
@@ -27,7 +29,7 @@ class Outcomes:
 def find_outcomes(columns: Sequence[Profile], spec: Spec) -> Outcomes:
     """`columns` are those with no other role. `spec` has the roles of the dates."""
     flags = list(filter(recognise.is_flag, columns))
-    flags.sort(key=lambda flag: (recognise.is_partial(flag), flag_kind(flag) is None))
+    flags.sort(key=_obscurity)
     times = [column for column in columns if recognise.is_time(column, flags)]
     times.sort(key=lambda time: DAYS_IN[unit] if (unit := time_unit(time)[0]) else 1000)
     finder = _Finder(spec, columns, flags, times)
@@ -75,7 +77,8 @@ class _Finder:
 
     def add_dated(self, kind: OutcomeKind) -> None:
         """Dates are used unless time zero is in doubt and the file has its own times."""
-        dates = [c.name for c in self.columns if c.is_date and recognise.dated_kind(c.name) == kind]
+        dated = [c for c in self.columns if c.is_date and recognise.dated_kind(c.name) == kind]
+        dates = [column.name for column in dated]
         own = [flag for flag in self.flags if flag_kind(flag) == kind]
         timed = any((t := own_time(flag, self.times)) and t.filled.mean() > 0.9 for flag in own)
         start, last_seen = self.spec.start, self.spec.last_seen
@@ -89,7 +92,7 @@ class _Finder:
         ]
         outcome = OutcomeSpec(kind=kind, dates=tuple(dates), event=tuple(c.name for c in marks))
         if len(marks) == 1:
-            outcome = self._coded(outcome, marks[0]) or outcome.but(event=())
+            outcome = self._coded(outcome, marks[0]) or _coded_by_dates(outcome, marks[0], dated)
         self.result.found[kind] = outcome
         self.flags = [flag for flag in self.flags if flag_kind(flag) not in (kind, None)]
 
@@ -178,6 +181,23 @@ class _Finder:
         if in_digits and re.search(r"\b(status|outcome)$", words(name)):
             self.result.assumptions.append(f"1 in '{name}' is taken to mean the event.")
         return outcome
+
+
+def _obscurity(flag: Profile) -> tuple[bool, bool, bool]:
+    kind = flag_kind(flag)
+    remarks = not flag.is_numeric and unclear_labels(flag, kind or "other")
+    return recognise.is_partial(flag), kind is None, remarks
+
+
+def _coded_by_dates(outcome: OutcomeSpec, flag: Profile, dates: Sequence[Profile]) -> OutcomeSpec:
+    """Of two unclear labels, the event is the one that goes with having a date."""
+    keys = np.array([label_key(text) for text in flag.cells.texts])[flag.cells.codes]
+    dated = np.any([date.filled for date in dates], axis=0)
+    for label in flag.labels if len(flag.labels) == 2 else ():
+        marked = keys == label_key(label)
+        if marked[dated].mean() > 0.9 and dated[marked].mean() > 0.5:
+            return outcome.but(event_values=(label,))
+    return outcome.but(event=())
 
 
 def _from_key(outcome: OutcomeSpec, flag: Profile, codes: dict[str, str]) -> OutcomeSpec | None:

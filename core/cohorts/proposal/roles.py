@@ -68,6 +68,21 @@ def looks_like_id(column: Profile) -> bool:
     return all(re.fullmatch(r"[\w/.-]{1,40}", text) and re.search(r"\d", text) for text in texts)
 
 
+def is_named_as_id(column: Profile) -> bool:
+    """A measurement can have such a name too, as the texture feature "glcm_Id" does."""
+    measured = column.is_numeric and not column.is_whole
+    if measured and not names.ID.fullmatch(words(column.name)):
+        return False
+    return says(names.ID, column.name)
+
+
+def is_form_status(column: Profile) -> bool:
+    """REDCap ends each form with NAME_complete: 0 incomplete, 1 unverified, 2 complete."""
+    if column.name.endswith("_complete"):
+        return column.share(2) > 0 and set(column.labels) <= {"0", "1", "2"}
+    return words(column.name).startswith("complete") and "Complete" in column.labels
+
+
 def _named(columns: Sequence[Profile], pattern: re.Pattern[str]) -> str:
     return next((column.name for column in columns if says(pattern, column.name)), "")
 
@@ -79,7 +94,7 @@ def _id(columns: Sequence[Profile]) -> str:
     named = [
         column
         for column in columns
-        if says(names.ID, column.name)
+        if is_named_as_id(column)
         and (has_digits(column) or not says(names.PERSON_NAME, column.name))
         and column.distinct > (0.5 if says(names.SITE, column.name) else 0.2) * column.count
         and not column.is_date

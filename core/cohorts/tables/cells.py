@@ -13,7 +13,7 @@ from core.cohorts.sources import Decimal
 
 _MISSING = re.compile(
     r"[-–—_.?*/ ]*|n ?[./]? ?[adk]\.?|<na>|nan|nat|null|\\n|\(blank\)|#[a-z/0]+[!?]?|unk|tb[cd]"
-    r"|unknown|missing|pending|unavailable|no data|no information"
+    r"|blank\(s\)|unknown|missing|pending|unavailable|no data|no information"
     r"|not (known|available|applicable|assessed|collected|done|evaluable|measured|performed"
     r"|recorded|reported|stated|documented)\b.*"
     r"|onbekend|niet (bekend|gedaan|bepaald)|n\.?v\.?t\.?|unbekannt|k\. ?a\.?|keine angabe|fehlt"

@@ -67,6 +67,7 @@ class _Body:
     def __post_init__(self) -> None:
         self._seen: list[dict[str, int]] = [{} for _ in self.header]
         self._codes: list[list[Ints32]] = [[] for _ in self.header]
+        self._last_lead = ""
         self._first = next(i for i, cell in enumerate(self.header) if cell.strip(_INVISIBLE))
 
     def add(self, chunk: Sequence[Row]) -> None:
@@ -83,6 +84,7 @@ class _Body:
             elif given > width and "".join(cells[width:]).strip():
                 self.overlong.append(len(self.lines))
             self.lines.append(line)
+            self._last_lead = cells[self._first]
             kept.append(cells[:width] if given > width else cells)
         check_size(self.name, len(self.lines), width)
         for seen, codes, column in zip(
@@ -123,8 +125,13 @@ class _Body:
         if not self.lines and all(map(_UNIT.fullmatch, filled)):
             return True
         if len(filled) == 1 and len(self.header) > 1 and filled[0].count(" ") >= 2:
-            return True
+            return not lead or _form(lead) != _form(self._last_lead)  # an id is like the last one
         return bool(_SUMMARY.fullmatch(filled[0])) and all(map(_FIGURE.fullmatch, filled[1:]))
+
+
+def _form(text: str) -> str:
+    """The same for "RX 12 A" and "LU 345 B"."""
+    return re.sub(r"\d+", "0", re.sub(r"[^\W\d]+", "a", text.strip()))
 
 
 def _header_row(name: str, rows: Sequence[list[str]]) -> int:

@@ -227,3 +227,21 @@ def test_the_spec_overrules_the_proposal():
 def test_an_unknown_column_is_named_with_the_nearest():
     with pytest.raises(InputError, match=r"no column 'survival_day'.*'survival_days'"):
         build(with_outcome({}), '[outcomes.x]\nevent = "dead"\ntime = "survival_day"')
+
+
+def test_names_that_only_look_clinical_leave_the_values_alone():
+    values = ["-0.4", *spread(0, 480)[1:]]
+    names = ["V1", "V2", "V3", "V20", "weight_v1", "glszm_SizeZoneNonUniformity", "glcm_Id"]
+    counts = dict.fromkeys(["n1", "n2", "n3"], drawn(0, 1, 2, 3, 4))
+    built = build(with_outcome(dict.fromkeys(names, values) | counts | {"Stage_II": drawn(0, 1)}))
+    assert [v.meaning for v in built.cohort.predictors] == [None] * 11
+    for name in names:
+        assert built.cohort.column(name).tolist() == list(map(float, values))
+
+
+def test_a_cancer_registrys_spellings_are_put_on_their_scales():
+    stages = ["IA", "IIIB", "UNK Stage", "Blank(s)"] * (N // 4)
+    columns = {"Derived AJCC Stage": stages, "Derived AJCC T, 7th ed": ["T1NOS", "T3"] * (N // 2)}
+    built = build(with_outcome(columns))
+    assert shown(built, "Derived AJCC Stage")[:4] == ["Stage IA", "Stage IIIB", *["Unknown"] * 2]
+    assert shown(built, "Derived AJCC T, 7th ed")[:2] == ["T1", "T3"]

@@ -67,3 +67,15 @@ def test_a_strong_predictor_is_not_a_leak():
         "scan": [value if i % 3 else "" for i, value in enumerate(spread(1, 9))],
     }
     assert predictors(columns) == list(columns)
+
+
+def test_the_time_to_another_event_is_a_leak():
+    part = np.round(DAYS * np.random.default_rng(3).uniform(0.05, 1, N))
+    other = np.where(np.arange(N) % 2, DAYS, part)
+    waited = np.random.default_rng(4).integers(10, 400, N)
+    assert predictors({"rltime": part, "edrel": other, "wait_time": waited}) == ["wait_time"]
+
+
+def test_whether_a_redcap_form_was_finished_is_left_out():
+    columns = {"outcomes_complete": drawn(0, 1, 2), "chemo_complete": drawn(0, 1)}
+    assert predictors(columns) == ["chemo_complete"]

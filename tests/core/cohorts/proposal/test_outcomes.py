@@ -185,3 +185,29 @@ def test_a_tumour_site_is_not_a_hospital():
     built = build(with_ids({"Site": drawn("Larynx", "Oropharynx"), "set": drawn("train", "test")}))
     assert built.spec.site == "set"
     assert [v.name for v in built.cohort.predictors] == ["Site"]
+
+
+def test_a_cancer_registrys_two_kinds_of_death():
+    columns = {
+        "Survival months": DAYS // 30,
+        "Survival months flag": drawn("Complete dates", "Incomplete dates"),
+        "Vital status recode": by_outcome("Dead", "Alive"),
+        "Cause-specific death": np.where(RECURRED, "Dead (cancer)", "Alive or dead of other cause"),
+    }
+    outcomes = build(with_ids(columns)).cohort.outcomes.values()
+    events = [(outcome.follow_up.status == EVENT).tolist() for outcome in outcomes]
+    assert events == [DIED.tolist(), RECURRED.tolist()]
+
+
+def test_dates_show_which_code_is_death_so_an_undated_death_is_not_taken_as_alive():
+    undated = DIED.argmax()
+    columns = {
+        "rt_start": dates("%Y-%m-%d", 0),
+        "vital_status": by_outcome(1, 2),
+        "death_dt": dates("%Y-%m-%d", DAYS, DIED & (np.arange(N) != undated)),
+        "last_fu": dates("%Y-%m-%d", DAYS),
+    }
+    built = build(with_ids(columns))
+    death = built.cohort.outcomes["death"]
+    assert built.report.flow(death).excluded["Event with no date"] == 1
+    assert (death.follow_up.status == EVENT).sum() == DIED.sum() - 1

@@ -193,3 +193,8 @@ def test_a_cell_in_the_far_corner_does_not_exhaust_memory():
         sheet.write("XFD1048576", 1)
     with pytest.raises(InputError, match="far outside"):
         read_table(File("sparse.xlsx", out.getvalue()))
+
+
+def test_a_patient_with_nothing_but_a_spaced_id_is_not_a_footnote():
+    table = read("nhs,age\n401 023 2137,61\n943 476 5919,\nChecked in May 2021,\n")
+    assert table.column("nhs") == ["401 023 2137", "943 476 5919"]
