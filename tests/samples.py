@@ -91,21 +91,27 @@ def lung_cohort():
 def trained(*, family=False, holds_rows=False):
     """`recommended` for recurrence, or for all three outcomes, tested at South.
 
-    With `holds_rows` it is `hindocha` with nearest neighbours alone. To save time the grids have
-    few learners, and there are few refits.
+    With `holds_rows` it is `hindocha` with nearest neighbours alone.
     """
+    protocol = "hindocha" if holds_rows else "recommended"
+    settings = Settings(protocol, None if family else "recurrence", test_site="South")
+    built = lung_cohort() if family else recurrence_alone(lung_cohort())
+    return train_with(
+        ["knn"] if holds_rows else ["logistic", "naive_bayes"], built.cohort, settings
+    )
+
+
+def train_with(learners, cohort, settings):
+    """A whole run on one core, with only these learners in its grid and few refits."""
     from core.training.executor import executing
     from core.training.train import train
     from tests.core.training.planted import keep_learners
 
-    protocol = "hindocha" if holds_rows else "recommended"
-    settings = Settings(protocol, None if family else "recurrence", test_site="South")
-    built = lung_cohort() if family else recurrence_alone(lung_cohort())
     with pytest.MonkeyPatch.context() as patch:
-        keep_learners(patch, ["knn"] if holds_rows else ["logistic", "naive_bayes"])
+        keep_learners(patch, learners)
         patch.setattr("core.training.refits.REFITS", 6)
         with executing(jobs=1, scheduler=None, journal=None) as executor:
-            return train(built.cohort, settings, executor)
+            return train(cohort, settings, executor)
 
 
 def store_run(result, *, cohort="lung", simulated=False):

@@ -11,7 +11,7 @@ from core.cohorts.outcome import Endpoint
 from core.evaluation.estimate import Estimate
 from core.evaluation.evaluate import HIGH, Evaluation
 from core.evaluation.verdict import fair_gain, selection_luck
-from core.reporting.blocks import Block, Chart, Section, Table, Text, Topics, all_sections, show_p
+from core.reporting.blocks import Block, Chart, Section, Table, Text, Topics, show_p
 from core.reporting.calibration import calibration_figure, decision_figure
 from core.reporting.roc import roc_figure
 from core.reporting.style import HIGH_RISK, LOW_RISK
@@ -44,11 +44,6 @@ def evaluation_topics(samples: Sequence[Sample], endpoint: Endpoint) -> Topics:
     if any(sample.evaluation.subgroups for sample in samples):
         topics["Subgroups"] = lambda: [_subgroups(samples)]
     return topics
-
-
-def evaluation_sections(evaluation: Evaluation, endpoint: Endpoint) -> list[Section]:
-    """Every topic, for patients that played no part in choosing the model."""
-    return all_sections(evaluation_topics([Sample("", evaluation)], endpoint))
 
 
 def _discrimination(samples: Sequence[Sample]) -> Section:

@@ -10,20 +10,16 @@ from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
-import pytest
 
 from benchmarks.kills import start_worklist
 from core.spreadsheets import to_csv
-from core.training.executor import executing
 from core.training.settings import Settings
-from core.training.train import train
 from core.workflows import registry
 from core.workflows.backup import back_up
 from core.workflows.scoring import score_file
 from core.workflows.sharing import export_model
 from db.schema import FORMAT
 from tests import samples
-from tests.core.training.planted import keep_learners
 from tests.people import OWNER
 
 # With the recommended committee, these put every shape of stored model in the registry.
@@ -49,10 +45,9 @@ def main():
 
 
 def _alone(learner):
-    with pytest.MonkeyPatch.context() as patch:
-        keep_learners(patch, [learner])
-        with executing(jobs=1, scheduler=None, journal=None) as executor:
-            return train(samples.lung_cohort().cohort, Settings("hindocha", "death"), executor)
+    return samples.train_with(
+        [learner], samples.lung_cohort().cohort, Settings("hindocha", "death")
+    )
 
 
 def _with_one_refit(trained):

@@ -9,7 +9,8 @@ from core import archive
 from core.cohorts.outcome import CENSORED, COMPETING, EVENT, UNUSABLE, Endpoint, FollowUp
 from core.evaluation.evaluate import STAGE_ALONE, Evaluation, evaluate
 from core.evaluation.verdict import judge, judge_validation
-from core.reporting.evaluation import evaluation_sections
+from core.reporting.blocks import all_sections
+from core.reporting.evaluation import Sample, evaluation_topics
 from tests.core.evaluation.patients import (
     OUTCOME,
     RISK_A,
@@ -110,7 +111,9 @@ def test_thin_data_is_stored_judged_and_drawn_without_fault(risk, status, days):
     verdict = judge(found.auc, found, found)
     assert verdict.level != "useful"
     assert "nan" not in " ".join(verdict.sentences)
-    sections = evaluation_sections(found, Endpoint("event", "death", "death", 730))
+    sections = all_sections(
+        evaluation_topics([Sample("", found)], Endpoint("event", "death", "death", 730))
+    )
     tables = [b.frame for section in sections for b in section.blocks if hasattr(b, "frame")]
     assert "nan" not in "".join(table.to_csv() for table in tables)
 

@@ -8,11 +8,9 @@ from benchmarks.simulation import simulate_task
 from benchmarks.tasks import simulated_cohort
 from core.cohorts.build import build_cohort
 from core.cohorts.demos.nsclc import simulated_table
-from core.training import recommended, refits
-from core.training.executor import Executor
+from core.training import recommended
 from core.training.settings import Settings
-from core.training.train import train
-from tests.core.training.planted import keep_learners
+from tests.samples import train_with
 
 
 def task_table(development=240, test=200, *, event_rate=0.4, seed=1, **options):
@@ -23,11 +21,9 @@ def task_table(development=240, test=200, *, event_rate=0.4, seed=1, **options):
 
 def quick_train(cohort, **settings):
     with pytest.MonkeyPatch.context() as patch:
-        keep_learners(patch, ("naive_bayes", "knn", "logistic"))
         for name, value in [("FULL", 20), ("LIGHT", 8), ("_REPEATS", 1)]:
             patch.setattr(recommended, name, value)
-        patch.setattr(refits, "REFITS", 6)
-        return train(cohort, Settings(**settings), Executor())
+        return train_with(("naive_bayes", "knn", "logistic"), cohort, Settings(**settings))
 
 
 @cache
