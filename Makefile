@@ -21,8 +21,9 @@ lint: $(VENV)/.tools
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# Parts and options go in ARGS: make bench ARGS="caret clicks --rscript /path/to/Rscript"
 bench: $(VENV)/.tools
-	$(BIN)/python -m benchmarks.speed "$(DATA)"
+	$(BIN)/python -m benchmarks.speed "$(DATA)" $(ARGS)
 
 constraints: $(VENV)/.tools
 	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \

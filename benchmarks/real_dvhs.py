@@ -1,13 +1,12 @@
 """Check the DVH readers against real exports: python -m benchmarks.real_dvhs DATA_FOLDER
 
 Mean doses must match those that Eclipse wrote within 0.05 Gy or half a dose bin, and the exact
-values of the phantoms of Nelms et al. (2015) within 1%. Reading must meet its time limits.
+values of the phantoms of Nelms et al. (2015) within 1%.
 """
 
 import csv
 import sys
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -31,7 +30,7 @@ class Check:
 
 def main(data: Path) -> int:
     folder = data / "dvh"
-    checks = [*eclipse_headers(folder), *phantoms(folder), *embedded(folder), *speed(folder)]
+    checks = [*eclipse_headers(folder), *phantoms(folder), *embedded(folder)]
     for check in checks:
         verdict = "ok" if check.error <= check.limit else "MISSED"
         print(f"{check.what:<76}{check.error:8.3f}  limit {check.limit:5.3f}  {verdict}")
@@ -67,28 +66,8 @@ def embedded(folder: Path) -> Iterator[Check]:
         yield Check(f"Embedded DVH, {structure.name} (Gy)", error, 0.05)
 
 
-def speed(folder: Path) -> Iterator[Check]:
-    export = folder / "eclipse/lung_sbrt_2018-02-14.dvh"
-    yield Check("A 2 MB Eclipse export (CPU s)", least_seconds(lambda: plan_of(export)), 0.1)
-    files = [
-        folder / f"dicom/lung_competition/{name}.dcm"
-        for name in ("rtdose_monaco_imrt", "rtstruct_tomotherapy")
-    ]
-    seconds = least_seconds(lambda: plan_of(*files).structure("LUNGS-ITV's"))
-    yield Check("A lung DVH from DICOM (CPU s)", seconds, 0.5)
-
-
 def plan_of(*paths: Path) -> Plan:
     return read_exports(read_folder(*paths)).require_plans()[0]
-
-
-def least_seconds(work: Callable[[], object]) -> float:
-    seconds = []
-    for _ in range(3):
-        start = time.process_time()
-        work()
-        seconds.append(time.process_time() - start)
-    return min(seconds)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,1 @@
+"""The product beside its baselines and its targets: `make bench`."""

@@ -1,0 +1,71 @@
+"""`radrisk train`: against caret, on two cores, and as a cohort grows longer or wider."""
+
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.simulation import HORIZON_DAYS
+from benchmarks.speed.bench import Bench
+from benchmarks.speed.timing import Row, Usage, command, radrisk
+from core.cohorts.demos.pneumonitis import dose_demo
+from core.workflows.access import COMMAND_LINE
+from core.workflows.cohorts import store_cohort
+
+FASTER_THAN_CARET = {"hindocha": 5, "recommended": 10}
+
+
+def against_caret(bench: Bench) -> Iterator[Row]:
+    task = bench.data / "tasks" / "stage3-os.csv"
+    cohort, caret = bench.cohort(task, "--spec", task.with_suffix(".toml")), _caret(bench, task)
+    absent = "not run: give --rscript and --caret, or --caret-seconds"
+    yield Row(f"caret on {cohort}", f"{caret:.0f} CPU-s" if caret else absent, met=bool(caret))
+    for protocol, least in FASTER_THAN_CARET.items():
+        work, one = f"`{protocol}` on {cohort}", _train(cohort, protocol, jobs=1)
+        ratio = caret / one.cpu_seconds if caret else float("nan")
+        yield Row(f"{work}, 1 core", one, f"{ratio:.1f} × caret", f"{least} ×", ratio >= least)
+        two = _train(cohort, protocol, jobs=2)
+        ratio = one.seconds / two.seconds
+        yield Row(f"{work}, 2 cores", two, f"{ratio:.2f} × one core", "1.7 ×", ratio >= 1.7)
+
+
+def more_patients(bench: Bench) -> Iterator[Row]:
+    for protocol in FASTER_THAN_CARET:
+        before = None
+        for patients in (400, 4000, 40_000):
+            usage = _train(bench.task(patients, seed=1), protocol, jobs=1)
+            work = f"`{protocol}` on {patients:,} patients, 1 core"
+            if before:
+                ratio = usage.cpu_seconds / before.cpu_seconds
+                met = ratio <= 12 and usage.megabytes < 2000
+                yield Row(work, usage, f"{ratio:.1f} × the time", "12 ×, 2 GB", met)
+            else:
+                yield Row(work, usage)
+            before = usage
+
+
+def many_predictors(bench: Bench) -> Iterator[Row]:
+    cohort = bench.task(300, seed=1, radiomics=1000)
+    for protocol in FASTER_THAN_CARET:
+        usage = _train(cohort, protocol, jobs=2)
+        work = f"`{protocol}` on 300 patients with 1,000 predictors, 2 cores"
+        yield Row(work, usage, target="180 s", met=usage.seconds < 180)
+
+
+def chens_demo(_: Bench) -> Iterator[Row]:
+    cohort = store_cohort(COMMAND_LINE, "pneumonitis", dose_demo()).label
+    usage = radrisk("train", cohort, "--protocol", "chen", "--jobs", 2)
+    met = usage.seconds < 180 and usage.megabytes < 1000
+    yield Row("`chen` on the dose demo, 2 cores", usage, target="180 s, 1 GB", met=met)
+
+
+def _caret(bench: Bench, task: Path) -> float | None:
+    caret = bench.caret
+    if caret.cpu_seconds or not (caret.script.exists() and shutil.which(caret.rscript)):
+        return caret.cpu_seconds
+    one_thread = ("env", "OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1")
+    arguments = (caret.script, task, HORIZON_DAYS, 0, bench.folder / "caret.json")
+    return command(*one_thread, caret.rscript, *arguments).cpu_seconds
+
+
+def _train(cohort: str, protocol: str, *, jobs: int) -> Usage:
+    return radrisk("train", cohort, "--protocol", protocol, "--test-site", "test", "--jobs", jobs)
