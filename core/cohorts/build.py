@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from core.arrays import Ints
-from core.cohorts.cohort import Cohort
+from core.cohorts.cohort import SIMULATED_COLUMN, Cohort
 from core.cohorts.input_reading import Finding, read_variable
 from core.cohorts.labels import sort_labels
 from core.cohorts.outcome import Outcome
@@ -51,6 +51,7 @@ def build_cohort(
 ) -> Built:
     """Whatever the spec leaves unsaid is proposed from the columns' names and values."""
     whole = stack(tables)
+    simulated = simulated or bool(whole.find(SIMULATED_COLUMN))
     spec = match_columns(spec or Spec(), whole)
     profiles = _profiles(whole, spec)
     spec = find_roles(profiles, spec)

@@ -7,6 +7,8 @@ from core.cohorts.outcome import Outcome
 from core.cohorts.variable import Meaning, Variable
 from core.dose.curve import CurveSet
 
+SIMULATED_COLUMN = "RadRisk simulated patient"  # marks a file of made-up patients
+
 
 @dataclass(frozen=True)
 class Cohort:

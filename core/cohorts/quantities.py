@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from core.cohorts.proposal.names import words
@@ -94,6 +95,7 @@ def is_unit(text: str) -> bool:
     return unit_typed(text) in _SPELLINGS and (len(text) > 1 or text == "%")
 
 
+@lru_cache(maxsize=20_000)
 def unit_named(name: str) -> str:
     """The unit in a header. A single letter could be anything, so counts only in brackets."""
     if bracketed := re.search(r"(?i)[(\[]([dwyl])[)\]]", name):

@@ -43,7 +43,7 @@ def score_file(
     """One row for each of the file's, in order; with no file, one for each plan.
 
     The columns are `id`, `risk`, `group` and `note`, then `risk_NAME` and `group_NAME` for each
-    of the model's other outcomes, then `model`.
+    of the model's other outcomes, then `model`. `attrs["notes"]` says what the reader passed over.
     """
     usable = usable_model(person, model, simulated=None, retired=retired)
     name = usable.model.head(outcome).endpoint.name
@@ -67,7 +67,9 @@ def score_file(
         name,
         "a file",
     )
-    return _as_table(usable.record, scored, name)
+    result = _as_table(usable.record, scored, name)
+    result.attrs["notes"] = table.notes if table else ()
+    return result
 
 
 def score_cohort(

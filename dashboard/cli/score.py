@@ -59,6 +59,8 @@ def score(
         write_file(out, to_workbook({"Scores": scores}))
     else:
         write_file(out, to_csv(scores).encode())
+    for note in scores.attrs.get("notes", ()):
+        say(note)
     high, low, unscored = ((scores["group"] == group).sum() for group in ("high", "low", ""))
     say(f"{record.label}: {len(scores)} in = {high} high + {low} low + {unscored} not scored.")
     if record.caution:

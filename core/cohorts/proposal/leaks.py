@@ -1,6 +1,7 @@
 """Find columns that restate the outcome or are known only after it."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -9,7 +10,7 @@ from core.arrays import Bools, Floats
 from core.cohorts.outcome import EVENT, UNUSABLE, Outcome
 from core.cohorts.proposal import names
 from core.cohorts.proposal.names import event_kind, says, words
-from core.cohorts.proposal.outcome_columns import flags_date
+from core.cohorts.proposal.outcome_columns import flags_date, stem
 from core.cohorts.proposal.profile import Profile
 from core.cohorts.quantities import DAYS_IN, unit_named
 
@@ -23,7 +24,7 @@ def named_leak(name: str, later_dates: Sequence[str]) -> str:
     """Why the name alone rules the column out. `later_dates` mostly fall after treatment."""
     if says(names.BEFOREHAND, name):
         return ""
-    if says(names.FOLLOW_UP, name) or words(name) in ("time", "days", "months", "rtime", "dtime"):
+    if says(names.FOLLOW_UP, name) or _is_bare_time(name):
         return "It describes follow-up, which is not known at treatment"
     if event_kind(name) or says(names.TOXICITY, name):
         return "Its name says that it describes an outcome"
@@ -52,7 +53,8 @@ def shown_leak(column: Profile, outcomes: Mapping[str, Outcome]) -> str:
         values = column.number[codes]
         if column.is_numeric and follow_up.days is not None:
             days = follow_up.days[rows]
-            if _in_step(values, days) or _in_step(values[event], days[event]):
+            cuts = len(column.numbers) == 2 and _separates(days, values == column.numbers[1])
+            if cuts or _in_step(values, days) or _in_step(values[event], days[event]):
                 return f"It restates the time to {label}"
             if _is_other_time(column, values, days):
                 return f"It is a time that ends with, or within, the follow-up for {label}"
@@ -69,6 +71,11 @@ def shown_leak(column: Profile, outcomes: Mapping[str, Outcome]) -> str:
             if gives_away:
                 return f"Its values give away {label}"
     return ""
+
+
+def _is_bare_time(name: str) -> bool:
+    """A time that is the time of nothing else: "time_months", "days to event" or "dtime"."""
+    return stem(name) in ("", "r", "d") and bool(re.search("time|days|weeks|months", words(name)))
 
 
 def _enough(event: Bools) -> bool:

@@ -50,7 +50,8 @@ PERSONAL = _any(
     r"*address*|*adres*|anschrift|street|straat|strasse|city|town|woonplaats|wohnort|post ?code",
     r"postal*|zip*|plz|postleitzahl|*phone*|tel|telef*|mobile (no|number)|e ?mail|next of kin|gp",
     r"consultant|physician|doctor|oncologist|surgeon|clinician|arts|arzt|huisarts|behandelaar",
-    r"(entered|checked|completed|reviewed) by|insurance (no|number|id)",
+    r"radiographer|physicist|planner|(entered|checked|completed|reviewed) by",
+    r"insurance (no|number|id)",
 )
 FREE_TEXT = _any("comments?|notes?|remarks?|free text|opmerking*|bemerkung*|kommentar*|notiz*")
 SITE = _any(
@@ -84,7 +85,7 @@ OTHER_TREATMENT = _any(
 )
 PLANNING = _any("plan*|sim|simulat*")
 FOLLOW_UP = _any(
-    r"follow ?up*|(?<!5 )(?<!5)fu|fup|lfu|lastfu|fu(time|stat*)|f u",
+    r"follow ?up*|(?<!5 )(?<!5)fu|fup|lfu|lastfu|fu(time|stat*)|f u|tte|obs(erv*)? ?time",
     r"last (seen|contact|known|alive|visit|review|news)",
     r"censor*|laatste? (contact|controle)|letzte[rs]? (kontakt|nachsorge)|nachsorge*|nachbeob*",
 )

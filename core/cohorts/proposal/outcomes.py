@@ -134,10 +134,13 @@ class _Finder:
         spec, doubt = self.spec, ""
         if time:
             outcome = outcome.but(time=time.name)
-            if (flag.filled & ~time.filled).mean() > 0.2:  # it is filled in for events alone
-                for other in self._follow_up() or self.times:
-                    if other.filled.mean() > 0.8 and time_unit(other)[0] == time_unit(time)[0]:
-                        return outcome.but(censored_time=other.name)
+            blank = flag.filled & ~time.filled  # as where it is filled in for events alone
+            many = blank.mean() > 0.2
+            for other in self._follow_up() or (self.times if many else []):
+                fills = blank.any() and other.filled[blank].mean() > 0.8
+                if fills and time_unit(other)[0] == time_unit(time)[0]:
+                    return outcome.but(censored_time=other.name)
+            if many:
                 doubt = (
                     f"'{time.name}' is blank for many patients. Give censored_time: the column "
                     "with the follow-up, in the same unit, of those who had no event."

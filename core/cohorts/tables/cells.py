@@ -14,7 +14,7 @@ from core.cohorts.sources import Decimal
 _MISSING = re.compile(
     r"[-–—_.?*/ ]*|n ?[./]? ?[adk]\.?|<na>|nan|nat|null|\\n|\(blank\)|#[a-z/0]+[!?]?|unk|tb[cd]"
     r"|blank\(s\)|unknown|missing|pending|unavailable|no data|no information"
-    r"|not (known|available|applicable|assessed|collected|done|evaluable|measured|performed"
+    r"|not (known|available|applicable|assessed|collected|done|evalua\w+|measured|performed"
     r"|recorded|reported|stated|documented)\b.*"
     r"|onbekend|niet (bekend|gedaan|bepaald)|n\.?v\.?t\.?|unbekannt|k\. ?a\.?|keine angabe|fehlt"
     r"|nicht (bekannt|erhoben|bestimmt)|inconnue?"
@@ -54,7 +54,7 @@ def fold(text: str) -> str:
 
 def is_missing(text: str) -> bool:
     """The text "None" is not missing: it is an answer to which chemotherapy was given."""
-    return _MISSING.fullmatch(fold(text)) is not None
+    return _MISSING.fullmatch(fold(text).strip("[']")) is not None
 
 
 def label_key(text: str) -> str:

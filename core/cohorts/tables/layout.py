@@ -23,7 +23,10 @@ _SUMMARY = re.compile(
     r"(grand |sub)?(totals?|totaal|sum|summe|gesamt|mean|average|median|gemiddelde?|mittelwert)"
     r"\b[^\d]*(\d.*)?|\(?\d+ rows?\b.*"
 )
-_UNIT = re.compile(r"[(\[].*[)\]]|%|c?gy|[cm]m3?|cc|ml|kg|kg/m2|days|weeks|months|years|y/n|-")
+_UNIT = re.compile(
+    r"[(\[].*[)\]]|%( pred.*)?|c?gy|[cm]m3?|cc|m?l|kg|days|weeks|months|years|yrs|-"
+    r"|[^\W\d]+(/[^\W\d]+2?)+"  # g/dL, kg/m2, Y/N, dd/mm/yyyy
+)
 
 
 def find_table(name: str, rows: Iterator[Row], *, separator: str = "") -> Table:

@@ -53,6 +53,14 @@ def test_nobody_is_lost_and_text_stays_text(score, run):
     assert "4 in" in done.err and "1 not scored" in done.err
 
 
+def test_a_row_that_is_passed_over_is_named(score, run):
+    table = samples.lung_table(3).astype(str)
+    table.loc[3] = ["Total" if name == "id" else "" for name in table]
+    done = score(run.model, table)
+    assert len(rows(done)) == 3
+    assert "row 5 of new.csv" in done.err
+
+
 def test_the_other_outcomes_have_columns_and_any_can_lead(score):
     result = samples.trained(family=True)
     model, risks = samples.store_run(result).model, fitted_risks(result)

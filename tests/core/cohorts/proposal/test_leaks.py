@@ -25,7 +25,7 @@ def test_names_that_follow_the_outcome_are_left_out():
         "Length FU", "follow_up_months", "Cause of Death", "Site of recurrence", "OS_years", "PFS",
         "survmonth", "Salvage surgery", "Doodsoorzaak", "Lokalrezidiv", "Age at death",
         "Best response", "Pneumonitis grade", "Toxicity score", "FEV1 post RT",
-        "time_to_progression", "LastStatus",
+        "time_to_progression", "LastStatus", "time_months", "Time (days)", "days_to_event", "tte",
     ]  # fmt: skip
     assert predictors(dict.fromkeys(names, drawn(1, 2, 3))) == []
 
@@ -51,6 +51,7 @@ def test_innocent_names_stay():
         [("lung", "heart")[i % 2] if died else "" for i, died in enumerate(DIED)],
         [int(died and i % 4 > 0) for i, died in enumerate(DIED)],
         (DIED & (DAYS <= 730)).astype(int),
+        (DAYS > 365).astype(int),
         DIED + np.linspace(0, 0.5, N),
     ],
 )

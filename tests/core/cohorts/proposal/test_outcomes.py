@@ -211,3 +211,13 @@ def test_dates_show_which_code_is_death_so_an_undated_death_is_not_taken_as_aliv
     death = built.cohort.outcomes["death"]
     assert built.report.flow(death).excluded["Event with no date"] == 1
     assert (death.follow_up.status == EVENT).sum() == DIED.sum() - 1
+
+
+@pytest.mark.parametrize("died", [DIED, np.arange(N) % 8 > 0])
+def test_the_living_keep_their_follow_up_from_its_own_column(died):
+    columns = {
+        "vital_status": np.where(died, "Dead", "Alive"),
+        "days_to_death": np.where(died, DAYS.astype(str), "'--"),
+        "days_to_last_follow_up": np.where(died, "[Not Available]", DAYS.astype(str)),
+    }
+    assert build(with_ids(columns)).cohort.outcomes["death"].follow_up.days.tolist() == list(DAYS)

@@ -198,3 +198,8 @@ def test_a_cell_in_the_far_corner_does_not_exhaust_memory():
 def test_a_patient_with_nothing_but_a_spaced_id_is_not_a_footnote():
     table = read("nhs,age\n401 023 2137,61\n943 476 5919,\nChecked in May 2021,\n")
     assert table.column("nhs") == ["401 023 2137", "943 476 5919"]
+
+
+def test_a_row_of_units_is_not_a_patient():
+    table = read("id,fev1,hb,bmi,start\n,L,g/dL,kg/m²,dd/mm/yyyy\nA1,1.2,13,24,14/03/2021\n")
+    assert table.column("id") == ["A1"]
