@@ -4,7 +4,7 @@ The facts that both records hold are weighed by how seldom two people share them
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from datetime import date
 
 import numpy as np
@@ -21,13 +21,24 @@ Facts = Mapping[tuple[str, str], str | date]  # by kind and name
 DATES = ("born", "first_fraction", "last_fraction")
 
 _LEVEL, _WHOLE_NUMBER, _MEASUREMENT, _DATE_OR_NAME = 1, 2, 3, 5
-_ENOUGH = 5
+_ENOUGH, _BEYOND_CHANCE = 5, 20
 
 
-def same_person(ours: Facts, theirs: Facts) -> bool:
-    """Enough agrees, and little differs. Records with nothing in common are not taken as one."""
+def same_person(ours: Facts, theirs: Facts, *, others: Iterable[tuple[Facts, Facts]] = ()) -> bool:
+    """Enough agrees, and little differs. Records with nothing in common are not taken as one.
+
+    Among hundreds of strangers a few pairs agree by chance. So unless very much agrees, half of
+    `others` must agree too: the records of other ids that the same two sources share.
+    """
     agrees, differs = _weigh(ours, theirs)
-    return agrees >= _ENOUGH and agrees >= 3 * differs
+    if agrees < max(_ENOUGH, 3 * differs):
+        return False
+    return agrees >= _BEYOND_CHANCE or mostly_same(others)
+
+
+def mostly_same(pairs: Iterable[tuple[Facts, Facts]]) -> bool:
+    same = [same_person(*pair) for pair in pairs]
+    return sum(same) >= len(same) / 2
 
 
 def other_person(ours: Facts, theirs: Facts) -> bool:
@@ -41,16 +52,6 @@ def dates_agree(row: SheetRow | Entry, entry: Entry) -> bool:
     pairs = [(getattr(row, name), getattr(entry, name)) for name in DATES]
     compared = [ours == theirs for ours, theirs in pairs if ours and theirs]
     return bool(compared) and all(compared)
-
-
-def people_among(records: Sequence[Facts]) -> list[list[int]]:
-    """The records' positions, gathered by person and in order."""
-    people: list[list[int]] = []
-    for place, facts in enumerate(records):
-        alike = [p for p in people if any(same_person(facts, records[other]) for other in p)]
-        people = [person for person in people if person not in alike]
-        people.append(sorted([place, *(other for person in alike for other in person)]))
-    return sorted(people)
 
 
 def entry_facts(entry: SheetRow | Entry) -> Facts:

@@ -74,7 +74,7 @@ def rescore(
     else:
         inputs = from_held(model.inputs, entries)
         scores = score(model, inputs)
-        unusual = outside_training(model, inputs.values).any(axis=1).tolist()
+        unusual = [any(row) for row in outside_training(model, inputs.values).tolist()]
         risks = [None if np.isnan(r) else r for r in scores.risks[policy.outcome].tolist()]
         scored = [
             replace(entry, risk=risk, model_group=policy.group(risk), score_note=note, unusual=odd)

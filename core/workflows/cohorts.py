@@ -108,14 +108,14 @@ def load_report(person: Person, name: str) -> "ImportReport":
 def cohort_ids(person: Person, name: str) -> list[str]:
     require(person, "clinic", "model")
     with reading() as session:
-        return _ids_of(session, cohort_row(session, name))
+        return ids_of(session, cohort_row(session, name))
 
 
 def load_patients(person: Person, name: str) -> Patients:
     require(person, "clinic", "model")
     with reading() as session:
         row = cohort_row(session, name)
-        return Patients(CohortRecord.of(row), unpack_cohort(row), _ids_of(session, row))
+        return Patients(CohortRecord.of(row), unpack_cohort(row), ids_of(session, row))
 
 
 def load_built(person: Person, name: str) -> "Built":
@@ -126,7 +126,7 @@ def load_built(person: Person, name: str) -> "Built":
     require(person, "model")
     with reading() as session:
         row = cohort_row(session, name)
-        ids = _ids_of(session, row)
+        ids = ids_of(session, row)
         return Built(unpack_cohort(row), ids, parse_spec(row.spec), unpack_report(row))
 
 
@@ -206,7 +206,7 @@ def _identifiers(built: "Built", label: str) -> list[str]:
     return [prefix + text if numbered.fullmatch(text) else text for text in built.ids]
 
 
-def _ids_of(session: Session, row: CohortVersion) -> list[str]:
+def ids_of(session: Session, row: CohortVersion) -> list[str]:
     return _ids.get(row.stamp, lambda: cohorts.identifiers(session, row.id))
 
 

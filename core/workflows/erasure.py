@@ -67,13 +67,13 @@ def erase_patient(
     Where the id may be several people's, `found_in` names a cohort or worklist of each one meant.
     """
     require(person, "own")
-    _scrub_if_due()  # an earlier erasure may have been cut short
+    was_cut_short = _scrub_if_due("An earlier erasure is unfinished, so nothing more was erased")
     with reading() as session:
         key = patients.key_of(session, identifier.strip())
         if key is None:
-            raise InputError(
-                "The registry has no patient with that id. Check its case and any leading zeros."
-            )
+            finished = "The erasure that was cut short is now finished. " * was_cut_short
+            advice = "" if was_cut_short else " Check its case and any leading zeros."
+            raise InputError(f"{finished}The registry has no patient with that id.{advice}")
         planned = _reach(session, key, *_choose(session, key, found_in))
     if confirm:
         confirm(planned)
@@ -88,7 +88,7 @@ def erase_patient(
         subject = ", ".join(reached.cohorts) or "in no cohort"
         audit.record(session, person, _ERASED, subject, patient=key)
         remembered.put(session, _SCRUB_DUE, "yes")
-    _scrub_if_due()
+    _scrub_if_due("The patient is erased, but not yet from the file's free space")
     return reached
 
 
@@ -226,17 +226,18 @@ def _without_rows(model: Model) -> Model:
     return replace(model, heads=tuple(heads))
 
 
-def _scrub_if_due() -> None:
+def _scrub_if_due(if_it_fails: str) -> bool:
     with reading() as session:
         if not remembered.get(session, _SCRUB_DUE):
-            return
+            return False
     try:
         with plain_errors():
             database().scrub()
     except InputError as error:
         raise InputError(
-            "The patient is erased, but the file's free space is not yet cleared. "
-            f"Run the erasure again to finish. The cause: {error}"
+            f"{if_it_fails}. Make sure that the disk has room for twice the registry, and that no "
+            "other program has it open. Then run the erasure again to finish."
         ) from error
     with writing() as session:
         remembered.put(session, _SCRUB_DUE, "")
+    return True

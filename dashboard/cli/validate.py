@@ -39,7 +39,7 @@ def validate(
     from core.workflows.validation import validate_model
 
     found = validate_model(COMMAND_LINE, model, _data(cohort, site, outcome, columns))
-    show_json(_as_json(found)) if as_json else _show(found)
+    show_json({"model": model, **_as_json(found)}) if as_json else _show(found)
 
 
 @app.command("recalibrate")

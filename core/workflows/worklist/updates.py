@@ -10,7 +10,7 @@ from core.models.cohort_values import model_inputs
 from core.models.model import Model
 from core.surveillance.cohort_sheet import cohort_sheet
 from core.surveillance.entry import Entry, Status
-from core.surveillance.identity import entry_facts, same_person
+from core.surveillance.identity import entry_facts, mostly_same
 from core.surveillance.preview import Preview, preview
 from core.surveillance.sheet import Sheet
 from core.surveillance.sheet_layout import Layout
@@ -179,15 +179,15 @@ def _sheet(
 def _refuse_strangers(cohort: Sheet, entries: list[Entry]) -> None:
     """Otherwise an unrelated cohort's deaths would stop the recall of those who share its ids."""
     known = {entry.patient_id: entry for entry in entries}
-    same = [
-        same_person(entry_facts(row), entry_facts(known[row.patient_id]))
+    pairs = [
+        (entry_facts(row), entry_facts(known[row.patient_id]))
         for row in cohort.rows
         if row.patient_id in known
     ]
-    if sum(same) < len(same) / 2:
+    if not mostly_same(pairs):
         raise InputError(
-            f"The {cohort.source} shares {len(same):,} ids with this worklist, but their dates and "
-            "values do not show them to be the same people. Start another worklist for it, or "
+            f"The {cohort.source} shares {len(pairs):,} ids with this worklist, but their dates "
+            "and values do not show them to be the same people. Start another worklist for it, or "
             "bring its news as a sheet."
         )
 

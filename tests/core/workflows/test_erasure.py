@@ -125,7 +125,10 @@ def test_an_erasure_that_was_cut_short_is_finished_by_the_next(run, home, monkey
         patch.setattr(Database, "scrub", fail)
         erase_patient(OWNER, PATIENT)
     assert PATIENT.encode() in on_disk(home)
-    with pytest.raises(InputError, match="no patient with that id"):
+    with monkeypatch.context() as patch, pytest.raises(InputError, match="nothing more was erased"):
+        patch.setattr(Database, "scrub", fail)
+        erase_patient(OWNER, AT_TEST_SITE)
+    with pytest.raises(InputError, match=r"now finished.*no patient with that id"):
         erase_patient(OWNER, PATIENT)
     assert PATIENT.encode() not in on_disk(home)
     with closing(sqlite3.connect(registry.database().path)) as connection:

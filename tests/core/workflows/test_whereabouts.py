@@ -77,3 +77,10 @@ def test_a_worklist_takes_no_news_of_other_people():
     rows = clinic.rows()
     assert (rows.loc[ID, "missing"], rows.loc["PT-00008", "status"]) == (True, "Died")
     assert list(rows.loc[[ID, "PT-00008"], "unusual"]) == [False, True]
+
+
+def test_one_pair_of_strangers_who_happen_to_agree_are_still_two_people():
+    lookalike = samples.lung_table(30, seed=3)
+    lookalike.loc[7] = OURS.loc[7]
+    cohorts.store_cohort(OWNER, "third", samples.build(lookalike))
+    assert erase_patient(OWNER, ID, found_in=["lung"]).spared == ["third@1", "other@1"]
