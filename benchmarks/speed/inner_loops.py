@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from benchmarks.real_dvhs import plan_of
 from benchmarks.speed.bench import POLICY, Bench
@@ -32,8 +31,7 @@ def kernel(_: Bench) -> Iterator[Row]:
     for precision in ("float64", "float32"):
         arrays = (starts, signs, sample.features, sample.event, ~validates, validates)
         cast = [array.astype(precision) for array in arrays]
-        with threadpool_limits(1):
-            batched = call(partial(oracle.train, *cast, iterations=49)) / (450 * 50)
+        batched = call(partial(oracle.train, *cast, iterations=49)) / (450 * 50)
         work, ratio = f"NumPy on 450 networks at once, {precision}", batched / compiled
         yield Row(work, f"{batched * 1e6:.2f} µs", f"{ratio:.1f} × as long", "10 ×", ratio >= 10)
 

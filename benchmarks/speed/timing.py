@@ -8,6 +8,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from threadpoolctl import threadpool_limits
+
 from tests.browser.driver import Tab
 
 RADRISK = Path(sys.executable).with_name("radrisk")
@@ -89,10 +91,11 @@ def radrisk(*words: object, repeats: int = 1) -> Usage:
 def call(work: Callable[[], object], *, repeats: int = 5, clock=time.process_time) -> float:
     """The median seconds of a call in this process: CPU time, unless given another clock."""
     seconds = []
-    for _ in range(repeats):
-        started = clock()
-        work()
-        seconds.append(clock() - started)
+    with threadpool_limits(1):  # as in the product's processes
+        for _ in range(repeats):
+            started = clock()
+            work()
+            seconds.append(clock() - started)
     return statistics.median(seconds)
 
 

@@ -80,7 +80,7 @@ def wait_for_run(
     while (record := run_status(person, run)).active:
         if on_progress:
             on_progress(record)
-        time.sleep(0.25)
+        time.sleep(0.1)
     with reading() as session:
         token = _run_row(session, run).worker
     processes.wait_for_exit(token, seconds=10)

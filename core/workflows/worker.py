@@ -1,5 +1,7 @@
 """The entry point of a run's process: `python -m core.workflows.worker HOME TOKEN`."""
 
+import atexit
+import gc
 import os
 import sys
 from pathlib import Path
@@ -22,4 +24,5 @@ def main(home: Path, token: str) -> None:
 
 
 if __name__ == "__main__":
+    atexit.register(gc.freeze)  # the command waits for this exit, which need collect nothing
     main(Path(sys.argv[1]), sys.argv[2])

@@ -41,6 +41,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     given = list(sys.argv[1:] if arguments is None else arguments)
     if not given or (given[0].startswith("-") and given[0] not in ("-h", "--help", "--version")):
         given.insert(0, "serve")
+    # The matrices are small, and BLAS threads spin for one another while a run has the cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if arguments is None and given[0] != "serve":
         # A command is mostly imports, which the collector would search for cycles again and again.
         gc.set_threshold(100_000)
