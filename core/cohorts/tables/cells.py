@@ -122,6 +122,8 @@ def decimal_of(texts: Sequence[str], otherwise: Decimal) -> Decimal:
         if hundreds and leading < 20:
             return "." if mark == "," else ","
     votes = decimal_votes(sample)
+    if marks == {otherwise} and abs(votes) <= 2 and len(doubtful) > 5 * abs(votes):
+        return otherwise  # the few with the other mark are slips
     return "." if votes > 0 else "," if votes < 0 else otherwise
 
 

@@ -135,12 +135,15 @@ class Table:
     def decimal(self) -> Decimal:
         """The decimal mark that most columns show. Empty if none shows one."""
         samples = [column.texts[:200] for column in self.cells.values()]
-        if votes := sum(np.sign(decimal_votes(texts)) for texts in samples):
-            return "." if votes > 0 else ","
+        votes = np.array([decimal_votes(texts) for texts in samples])
         # With only the likes of 53,125 to go on, the mark that goes with the separator is decimal.
+        # A slip in a cell or two must not make thousands of them.
         usual: Decimal = "," if self.separator == ";" else "."
         doubtful = (text for texts in samples for text in EITHER_WAY.findall("\n".join(texts)))
-        return usual if any(usual in text for text in doubtful) else ""
+        lead, slips = np.sign(votes).sum(), self.separator in (",", ";") and abs(votes).sum() <= 2
+        if (slips or not lead) and any(usual in text for text in doubtful):
+            return usual
+        return "." if lead > 0 else "," if lead < 0 else ""
 
     @cached_property
     def _date_order(self) -> DateOrder:

@@ -200,6 +200,14 @@ def test_a_patient_with_nothing_but_a_spaced_id_is_not_a_footnote():
     assert table.column("nhs") == ["401 023 2137", "943 476 5919"]
 
 
+@pytest.mark.parametrize("swap", [{}, str.maketrans(".,|", ",.;")])
+def test_a_slip_in_one_cell_does_not_multiply_the_others(swap):
+    doses = [f"{dose}.125" for dose in range(50, 58)]
+    text = "\n".join(["id|dose", *(f"P{dose[:2]}|{dose}" for dose in doses), 'P1|"12,5"'])
+    table = read(text.translate(swap).replace("|", ","))
+    assert table.numbers("dose").tolist() == [*map(float, doses), 12.5]
+
+
 def test_a_row_of_units_is_not_a_patient():
     table = read("id,fev1,hb,bmi,start\n,L,g/dL,kg/m²,dd/mm/yyyy\nA1,1.2,13,24,14/03/2021\n")
     assert table.column("id") == ["A1"]
