@@ -89,6 +89,11 @@ def file_stem(title: str, *, simulated: bool = False) -> str:
     return "-".join(["simulated"] * simulated + words)[:80] or "radrisk"
 
 
+def listed(names: Sequence[str], *, most: int = 8) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
+
+
 def show_p(p: float) -> str:
     """A p-value for a table: "<0.001", "0.042", "0.31", or a dash."""
     if math.isnan(p):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from core.models.differences import InputDifference
-from core.reporting.blocks import Section, Table, Text
+from core.reporting.blocks import Section, Table, Text, listed
 
 TITLE = "How these patients differ"
 
@@ -17,10 +17,8 @@ def differences_section(differences: Sequence[InputDifference]) -> Section:
     notable = [difference.label for difference in differences if difference.notable]
     summary = Text("These patients are much like those that the model learnt from.", "good")
     if notable:
-        more = f" and {len(notable) - 8} more" if len(notable) > 8 else ""
         summary = Text(
-            "These patients differ from those that the model learnt from in: "
-            f"{', '.join(notable[:8])}{more}.",
+            f"These patients differ from those that the model learnt from in: {listed(notable)}.",
             "warning",
         )
     caption = (

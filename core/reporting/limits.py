@@ -1,7 +1,7 @@
 """What a reader must know before trusting a model, worked out from the model and its run."""
 
 from core.models.model import Model
-from core.reporting.blocks import Section, Text
+from core.reporting.blocks import Section, Text, listed
 from core.reporting.clinic.patient import period
 from core.training.results import OutcomeResults, Results
 
@@ -27,10 +27,9 @@ def limits_section(model: Model, results: Results | None) -> Section:
         if spread.missing >= _MUCH_UNKNOWN
     ]
     if patchy:
-        more = f" and {len(patchy) - _MOST_NAMED} more" * (len(patchy) > _MOST_NAMED)
         limits.append(
             f"These inputs were unknown for at least {_MUCH_UNKNOWN:.0%} of patients, and were "
-            f"filled in: {', '.join(patchy[:_MOST_NAMED])}{more}."
+            f"filled in: {listed(patchy, most=_MOST_NAMED)}."
         )
     if days := model.lead.endpoint.horizon_days:
         limits.append(f"It says nothing about what happens after {period(days)}.")

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from datetime import date
 from pathlib import PurePath
 
 import streamlit as st
 
+from core.cohorts.demos.sample import sample_workbook
 from core.cohorts.outcome_reading import DateOrderError
 from core.cohorts.spec import Spec, parse_spec
 from core.cohorts.tables.reading import FILE_TYPES
@@ -26,7 +28,15 @@ from dashboard.panels.importing.columns import DATE_ORDERS, show_columns, show_r
 from dashboard.panels.importing.draft import Draft
 from dashboard.panels.importing.outcomes import show_outcomes
 from dashboard.sections import show_block
-from dashboard.widgets import download, heading, problems, show_problem, upload, uploads
+from dashboard.widgets import (
+    download,
+    heading,
+    problems,
+    show_problem,
+    simulated_badge,
+    upload,
+    uploads,
+)
 
 _STATE = "import-draft"
 
@@ -46,7 +56,13 @@ def render(person: Person) -> None:
             "RadRisk proposes what each column means, and you can change any of it before anything "
             "is stored. Names, addresses and free text are never stored."
         )
-        download("Template workbook", template_workbook, "radrisk-template.xlsx")
+        with st.container(horizontal=True):
+            download("Template workbook", template_workbook, "radrisk-template.xlsx")
+            download(
+                "Sample of simulated patients",
+                lambda: sample_workbook(today=date.today()),
+                "simulated-sample.xlsx",
+            )
         return
     if draft := _draft(person, files, spec_file):
         _show_summary(draft, PurePath(files[0].name).stem)
@@ -108,6 +124,8 @@ def _show_summary(draft: Draft, stem: str) -> None:
                 [f"**{', '.join(counts)}**", *map(for_markdown, events or ["No outcome yet"])]
             )
         )
+        with about:
+            simulated_badge(cohort.simulated)
         name = naming.text_input(
             "Cohort name", labels.name_from(stem)[:40], key=f"import-name-{id(draft)}"
         )

@@ -3,6 +3,7 @@
 from math import isnan
 
 from core.cohorts.outcome import Endpoint, OutcomeKind
+from core.reporting.blocks import listed
 from core.surveillance.outlook import Outlook, Risk, in_100
 from core.surveillance.schedule import DAYS_A_MONTH
 
@@ -184,9 +185,10 @@ def _about(risk: float) -> str:
 def _elapsed(days: float) -> str:
     """In whole months that have passed, so that day 720 is not yet called 2 years."""
     months = int((days + 0.5) // DAYS_A_MONTH)
+    if months >= 48:
+        return f"{months // 12} years"
     return f"{months} months" if months >= 2 else f"day {days:.0f}"
 
 
-def _list(names: tuple[str, ...], most: int = 5) -> str:
-    more = f" and {len(names) - most} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + more
+def _list(names: tuple[str, ...]) -> str:
+    return listed(names, most=5)

@@ -7,10 +7,13 @@ from typing import Any, get_args
 import pandas as pd
 import streamlit as st
 
+from core.cohorts.build import Built
 from core.cohorts.spec import ColumnSpec
 from core.cohorts.tables.table import Cells
 from core.cohorts.variable import Meaning, Variable
+from core.reporting.blocks import Text, listed
 from dashboard.panels.importing.draft import Draft
+from dashboard.sections import show_block
 
 DATE_ORDERS = {"day-first": "Day first (31/12/2021)", "month-first": "Month first (12/31/2021)"}
 
@@ -59,12 +62,13 @@ def show_columns(draft: Draft) -> None:
         )
         for title, (_, words) in _CHOICES.items()
     }
-    config["Column"] = st.column_config.TextColumn(pinned=True, width=150)
-    config["In the file"] = st.column_config.TextColumn(width=150)
-    config["Meaning"]["width"] = 140
+    config["Column"] = st.column_config.TextColumn(pinned=True, width=190)
+    config["In the file"] = st.column_config.TextColumn(width=135)
+    config["Read as"] = st.column_config.TextColumn(width=170)
+    config["Meaning"]["width"] = 130
     config["Unit"] = st.column_config.TextColumn(width=55)
     config["Codes"] = st.column_config.TextColumn(
-        help="What codes stand for: 1=Male; 2=Female", width=80
+        help="What codes stand for: 1=Male; 2=Female", width=65
     )
     config["0 is unknown"] = st.column_config.CheckboxColumn()
     st.data_editor(
@@ -82,6 +86,7 @@ def show_columns(draft: Draft) -> None:
         "Double-click a cell to change it. Models use predictors only."
         + (f" Worked out from these columns: {'; '.join(derived)}." if derived else "")
     )
+    _show_left_out(built)
 
 
 def apply_edits(draft: Draft, names: list[str], edits: Mapping[int, Mapping[str, Any]]) -> None:
@@ -130,16 +135,28 @@ def show_roles(draft: Draft) -> None:
     )
 
 
+def _show_left_out(built: Built) -> None:
+    """The columns that no model will see, grouped by the reason."""
+    reasons = {variable.name: variable.left_out for variable in built.cohort.variables}
+    names: dict[str, list[str]] = {}
+    for name, column in built.spec.columns.items():
+        if column.use and (why := reasons.get(name, column.why)):
+            names.setdefault(why.rstrip("."), []).append(name)
+    if names:
+        points = [
+            f"{listed(columns)}: {why[0].lower()}{why[1:]}." for why, columns in names.items()
+        ]
+        show_block(Text("Left out of models:", points=points), key="import-left-out")
+
+
 def _row(
     name: str, column: ColumnSpec, cells: Cells, variable: Variable | None
 ) -> dict[str, object]:
     chosen = {
         title: words.get(getattr(column, key) or "none") for title, (key, words) in _CHOICES.items()
     }
-    read_as = column.why
-    if variable:
-        order = " < " if variable.kind == "ordinal" else ", "
-        read_as = variable.left_out or order.join(level.label for level in variable.levels[:12])
+    order = " < " if variable and variable.kind == "ordinal" else ", "
+    read_as = order.join(level.label for level in variable.levels[:12]) if variable else ""
     return {
         "Column": name,
         "In the file": " | ".join([text[:14] for text in cells.texts[:8] if text][:4]),

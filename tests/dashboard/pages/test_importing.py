@@ -1,5 +1,8 @@
+from datetime import date
+
 import pytest
 
+from core.cohorts.demos.sample import sample_workbook
 from core.cohorts.spec import Spec
 from core.workflows.cohorts import load_cohort
 from dashboard.panels.importing.columns import apply_edits
@@ -49,6 +52,18 @@ def test_a_question_is_answered_once_and_remembered_for_the_next_file(upload):
     again = upload(text)
     assert not again.warning
     assert any("last file like this one" in caption.value for caption in again.caption)
+
+
+def test_the_sample_workbook_imports_as_it_is_and_stays_simulated(open_page):
+    page = open_page("importing")
+    page.file_uploader[0].upload("sample.xlsx", sample_workbook(today=date(2026, 5, 4))).run()
+    assert not page.warning
+    assert any(
+        "simulated patient" in text.value and "Left out" in text.value for text in page.markdown
+    )
+    labelled(page.button, "Import cohort").click().run()
+    cohort = load_cohort(OWNER, "sample")
+    assert (len(cohort), len(cohort.outcomes), cohort.simulated) == (600, 3, True)
 
 
 def test_the_date_order_is_asked_for(upload):
