@@ -6,11 +6,15 @@ from datetime import date
 
 import numpy as np
 
+from core.cohorts.cohort import SIMULATED_COLUMN
+from core.cohorts.input_reading import supplies
 from core.cohorts.inputs import Inputs
 from core.cohorts.outcome import COMPETING, EVENT, FAMILY
 from core.cohorts.tables.cells import EITHER_WAY
 from core.cohorts.tables.dates import to_date
+from core.cohorts.tables.reading import read_table
 from core.cohorts.tables.table import Table
+from core.files import File
 from core.models.cohort_values import model_inputs
 from core.models.model import Model
 from core.surveillance.entry import Entry, Status
@@ -108,6 +112,19 @@ def models_for_cohort(person: Person, cohort: CohortRecord) -> list[ModelRecord]
         return bool(np.isnan(values).all(axis=0).mean() <= 0.5)
 
     return list(filter(fits, records))
+
+
+def models_for_file(person: Person, file: File) -> list[ModelRecord]:
+    """The one that best fits its columns first. The demo's serve only where nothing else does."""
+    table, records = read_table(file), form_models(person)
+    simulated = bool(table.find(SIMULATED_COLUMN))
+
+    def fit(record: ModelRecord) -> int:
+        inputs = load_model(person, record.label).inputs
+        return sum(1 if supplies(table, v) else -1 for v in inputs if not v.dose)
+
+    usable = [record for record in records if record.simulated == simulated] or records
+    return sorted(usable, key=fit, reverse=True)
 
 
 def form_case(person: Person, model: str, answers: Mapping[str, str | float | None]) -> Case:

@@ -6,7 +6,7 @@ import streamlit as st
 from core.cohorts.tables.reading import FILE_TYPES
 from core.files import File
 from core.reporting.clinic.patient import ROUNDING, happens
-from core.reporting.clinic.worklist import in_100s, score_remarks
+from core.reporting.clinic.worklist import all_remarks, in_100s
 from core.spreadsheets import to_csv, to_workbook
 from core.surveillance.outlook import in_100
 from core.surveillance.policy import grouping_head
@@ -16,7 +16,7 @@ from core.workflows.access import Person
 from core.workflows.cohorts import CohortRecord, list_cohorts
 from core.workflows.labels import split_label
 from core.workflows.models import ModelRecord, load_model
-from core.workflows.patient import form_models, models_for_cohort
+from core.workflows.patient import form_models, models_for_cohort, models_for_file
 from core.workflows.scoring import score_cohort, score_file
 from dashboard.navigation import link
 from dashboard.panels.patient.notices import mention_candidates, no_model
@@ -24,7 +24,7 @@ from dashboard.pickers import pick_cohort
 from dashboard.widgets import download, heading, simulated_badge, upload
 
 _COHORT, _FILE = "A cohort", "A file"
-_SCORED = "surveillance-scored"
+_SCORED, _FITTING = "surveillance-scored", "surveillance-fitting"
 
 
 def render(person: Person) -> None:
@@ -35,6 +35,7 @@ def render(person: Person) -> None:
         return
     if "surveillance-way" not in st.session_state:
         st.session_state.pop(_SCORED, None)
+        st.session_state.pop(_FITTING, None)
     first, left, right = st.columns([2, 5, 4])
     way = first.segmented_control(
         "Patients from", [_COHORT, _FILE], default=_COHORT, required=True, key="surveillance-way"
@@ -43,7 +44,9 @@ def render(person: Person) -> None:
     with left:
         if way == _FILE:
             source = upload("One row for each patient", key="surveillance-file", types=FILE_TYPES)
-            records = [record for record in records if not record.simulated] or records
+            if source is None:
+                return
+            records = _fitting(person, source, records)
         elif cohort := pick_cohort(person, _scorable_first(person, records)):
             source, records = cohort.label, models_for_cohort(person, cohort)
         else:
@@ -60,7 +63,7 @@ def render(person: Person) -> None:
             st.caption("The demo's model is not for real patients.")
             return
     is_done = st.session_state.get(_SCORED, (None,))[0] == (record.stamp, source)
-    if source and (way == _FILE or is_done or st.button("Score this cohort", type="primary")):
+    if way == _FILE or is_done or st.button("Score this cohort", type="primary"):
         _show_scores(person, record, source)
 
 
@@ -70,11 +73,23 @@ def _scorable_first(person: Person, models: list[ModelRecord]) -> list[CohortRec
     return sorted(list_cohorts(person), key=lambda cohort: cohort.name not in trained_on)
 
 
+def _fitting(person: Person, file: File, models: list[ModelRecord]) -> list[ModelRecord]:
+    """Kept between clicks, since the whole file is read."""
+    state, asked = st.session_state, (file, [model.stamp for model in models])
+    if state.get(_FITTING, (None,))[0] != asked:
+        state[_FITTING] = asked, models_for_file(person, file)
+    records: list[ModelRecord] = state[_FITTING][1]
+    return records
+
+
 def _show_scores(person: Person, record: ModelRecord, source: File | str) -> None:
-    head = grouping_head(load_model(person, record.label))
+    model = load_model(person, record.label)
+    head = grouping_head(model)
     scores = _scores(person, record, source, head.endpoint.name)
     if head.caution:
         st.warning(for_markdown(head.caution), icon=":material/warning:")
+    for note in scores.attrs.get("notes", ()):
+        st.caption(for_markdown(note))
     group = scores["group"].map({"high": "High risk", "low": "Low risk", "": "Not scored"})
     counts = {name: int((group == name).sum()) for name in ("High risk", "Low risk", "Not scored")}
     for place, (label, number) in zip(
@@ -103,7 +118,7 @@ def _show_scores(person: Person, record: ModelRecord, source: File | str) -> Non
             "Id": scores["id"],
             "Group": group,
             "Risk in 100": in_100s(scores["risk"]),
-            "Note": scores["note"].map(score_remarks),
+            "Note": all_remarks(scores["note"], model.inputs),
         }
     )
     table = table.iloc[(-scores["risk"].fillna(-1)).argsort(kind="stable")]

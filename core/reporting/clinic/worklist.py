@@ -1,5 +1,7 @@
 """A worklist as tables and a chart, for people who review it."""
 
+import re
+from collections.abc import Sequence
 from datetime import date
 from itertools import compress
 
@@ -7,6 +9,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from core.cohorts.variable import Variable
 from core.models.scoring import SIMULATED
 from core.reporting import style
 from core.surveillance.differences import GROUP_WORDS, score_text
@@ -19,7 +22,7 @@ from core.surveillance.recall import Counts, as_frame, recall_list
 DEMAND_LABELS = {"low": "Low risk", "high": "High risk or not scored", "overdue": "Overdue now"}
 
 
-def listing(rows: pd.DataFrame) -> pd.DataFrame:
+def listing(rows: pd.DataFrame, inputs: Sequence[Variable] = ()) -> pd.DataFrame:
     """From `recall_list`'s rows, with news marked."""
     flags = {
         "Missing from sheet": rows["missing"] & rows["active"],
@@ -45,15 +48,27 @@ def listing(rows: pd.DataFrame) -> pd.DataFrame:
             "Flags": [", ".join(compress(flags, marked)) for marked in marks],
             "Note": rows["note"],
             "Last scan": pd.to_datetime(rows["last_scan"]),
-            "About the score": rows["score_note"].map(score_remarks),
+            "About the score": all_remarks(rows["score_note"], inputs),
         },
         index=rows.index,
     )
 
 
-def score_remarks(note: str) -> str:
-    """A score's note, for a place that already says whether it is simulated."""
-    return note.removeprefix(SIMULATED).removeprefix(". ")
+def score_remarks(note: str, inputs: Sequence[Variable] = ()) -> str:
+    """A score's note, for a place that already says whether it is simulated.
+
+    Where the note lists `inputs` by their columns, they are given the names that a clinician knows.
+    """
+    note = note.removeprefix(SIMULATED).removeprefix(". ")
+    labels = {v.name: v.label for v in inputs if v.name in note}
+    if not labels:
+        return note
+    names = "|".join(map(re.escape, sorted(labels, key=len, reverse=True)))
+    return re.sub(rf"(?<=[:,] )({names})(?=, |\. | and \d|$)", lambda name: labels[name[0]], note)
+
+
+def all_remarks(notes: pd.Series, inputs: Sequence[Variable]) -> pd.Series:
+    return notes.map({note: score_remarks(note, inputs) for note in notes.unique()})
 
 
 def in_100s(risks: pd.Series) -> pd.Series:

@@ -13,6 +13,7 @@ from core.surveillance.policy import Policy, RiskGroup
 from core.surveillance.recall import Need, as_frame, recall_list
 from core.text import for_markdown
 from core.workflows.access import Person
+from core.workflows.models import load_model
 from core.workflows.worklist.edits import ConflictError, EntryRecord, open_entry, save_edit
 from core.workflows.worklist.review import WorklistRecord
 from dashboard.formats import moment
@@ -57,7 +58,8 @@ def _dialog(person: Person, record: WorklistRecord) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(for_markdown(_standing(seen.entry, record.policy.policy)), width="content")
         simulated_badge(record.simulated)
-    if remarks := score_remarks(seen.entry.score_note):
+    inputs = load_model(person, record.policy.policy.model).inputs
+    if remarks := score_remarks(seen.entry.score_note, inputs):
         st.caption(for_markdown(remarks))
     if opened.conflict:
         show_problem(opened.conflict)

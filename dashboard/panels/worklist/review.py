@@ -13,6 +13,7 @@ from core.reporting.clinic.worklist_exports import headline_counts
 from core.surveillance.entry import Status
 from core.surveillance.recall import Need
 from core.workflows.access import Person
+from core.workflows.models import load_model
 from core.workflows.worklist.exports import export_printout, export_workbook
 from core.workflows.worklist.review import Review, WorklistRecord, review
 from dashboard.formats import counted, moment
@@ -117,7 +118,8 @@ def _show_list(person: Person, record: WorklistRecord, rows: pd.DataFrame) -> No
         if key := keys.get(st.session_state[_CLICK].label):
             open_patient(person, record.name, key)
 
-    table = listing(rows).reset_index(drop=True)
+    inputs = load_model(person, record.policy.policy.model).inputs
+    table = listing(rows, inputs).reset_index(drop=True)
     unused = [] if rows["name"].any() else ["Name"]
     unused += [] if rows["born"].notna().any() else ["Date of birth"]
     unused += [name for name in ("Flags", "Note") if not table[name].any()]
