@@ -14,11 +14,15 @@ from core.workflows.worklist.review import WorklistRecord, delete_worklist, list
 from dashboard.formats import moment
 from dashboard.panels.worklist.picker import pick_worklist
 from dashboard.panels.worklist.review import show_review
-from dashboard.panels.worklist.updates import TAB, show_enrolment, show_policy_change, show_sheet
+from dashboard.panels.worklist.updates import (
+    NEW,
+    TAB,
+    show_enrolment,
+    show_policy_change,
+    show_sheet,
+)
 from dashboard.sections import show
 from dashboard.widgets import confirmed, heading, notify
-
-_NEW = "New worklist"
 
 
 def render(person: Person) -> None:
@@ -30,7 +34,7 @@ def render(person: Person) -> None:
         return
     record = records[0]
     with st.container():
-        if st.session_state.get(TAB) == _NEW:
+        if st.session_state.get(TAB) == NEW:
             st.caption("Each worklist follows its own patients under one policy.")
         else:
             record = pick_worklist(records)
@@ -41,7 +45,7 @@ def render(person: Person) -> None:
         "CT demand": _show_demand,
         "Change policy": show_policy_change,
         "Updates": _show_updates,
-        _NEW: lambda person, _: show_enrolment(person),
+        NEW: lambda person, _: show_enrolment(person),
     }
     for tab, view in zip(
         st.tabs(list(views), key=TAB, on_change="rerun"), views.values(), strict=True

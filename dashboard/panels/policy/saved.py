@@ -5,10 +5,12 @@ import streamlit as st
 from core.reporting.clinic.policy import policy_lines
 from core.text import for_markdown
 from core.workflows.access import Person, may
+from core.workflows.models import load_model
 from core.workflows.policies import PolicyRecord, approve_policy, delete_policy, list_policies
 from core.workflows.worklist.review import list_worklists
 from dashboard.formats import moment
-from dashboard.navigation import link
+from dashboard.navigation import may_open
+from dashboard.panels.worklist.updates import begin_enrolment
 from dashboard.widgets import confirmed, empty_state, notify, problems, simulated_badge
 
 _COLOURS = {"approved": "green", "awaits approval": "orange", "model retired": "gray"}
@@ -32,8 +34,11 @@ def _show(person: Person, record: PolicyRecord, users: list[str]) -> None:
         )
         simulated_badge(record.simulated)
     st.markdown("  \n".join(map(for_markdown, policy_lines(record.policy))))
-    if record.policy.caution:
-        st.warning(record.policy.caution)
+    policy, cautions = record.policy, [record.policy.caution]
+    if record.model_status != "retired":
+        cautions.insert(0, load_model(person, policy.model).head(policy.outcome).caution)
+    for caution in filter(None, cautions):
+        st.warning(for_markdown(caution), icon=":material/warning:")
     history = [f"Saved by {record.created_by}, {moment(record.created_at)}."]
     if record.approved_at:
         history.append(f"Approved by {record.approved_by}, {moment(record.approved_at)}.")
@@ -57,5 +62,6 @@ def _show(person: Person, record: PolicyRecord, users: list[str]) -> None:
         ):
             delete_policy(person, record.label)
             st.rerun()
-        if record.usable and not users:
-            link("worklist", "Use it on a worklist")
+        offered = record.usable and not users and may_open("worklist")
+        if offered and st.button("Start a worklist with it", f"enrol-{key}"):
+            begin_enrolment(record)

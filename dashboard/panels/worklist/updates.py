@@ -26,14 +26,20 @@ from core.workflows.worklist.updates import (
     plan_worklist,
 )
 from dashboard.formats import counted
-from dashboard.navigation import link
+from dashboard.navigation import go_to, link
 from dashboard.panels.worklist.layout import settle_layout
 from dashboard.panels.worklist.review import DAY
 from dashboard.widgets import download, empty_state, notify, show_problem, upload
 
-TAB = "worklist-tab"
+TAB, NEW = "worklist-tab", "New worklist"
 _PLAN, _APPLIED, _REFUSED = "worklist-plan", "worklist-applied", "worklist-refused"
 _SHEET, _COHORT = "A sheet", "A cohort"
+
+
+def begin_enrolment(policy: PolicyRecord) -> None:
+    """Leave this page for a new worklist under `policy`."""
+    st.session_state.update({TAB: NEW, "worklist-Policy": _option(policy)})
+    go_to("worklist")
 
 
 def show_enrolment(person: Person) -> None:
@@ -98,8 +104,12 @@ def show_policy_change(person: Person, record: WorklistRecord) -> None:
 
 
 def _pick_policy(label: str, records: list[PolicyRecord]) -> PolicyRecord:
-    named = {record.label + " · simulated" * record.simulated: record for record in records}
-    return named[st.selectbox(label, list(named))]
+    named = {_option(record): record for record in records}
+    return named[st.selectbox(label, list(named), key=f"worklist-{label}")]
+
+
+def _option(record: PolicyRecord) -> str:
+    return record.label + " · simulated" * record.simulated
 
 
 def _describe(record: PolicyRecord) -> None:

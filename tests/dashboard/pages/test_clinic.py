@@ -1,13 +1,20 @@
 """The clinical pages, without a browser."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
+from core.files import File
+from core.models.file import export_model
 from core.surveillance.outlook import in_100
-from core.workflows.policies import policy_record
+from core.surveillance.policy import Policy
+from core.workflows.lifecycle import approve_model
+from core.workflows.policies import policy_record, save_policy
 from core.workflows.scoring import score_cohort, score_file
-from tests import clinic
+from core.workflows.sharing import import_model
+from tests import clinic, samples
+from tests.core.training.quick import single
 from tests.dashboard.reading import press, shown
 from tests.people import CLINICIAN, OWNER, VIEWER
 from tests.samples import as_file
@@ -57,6 +64,28 @@ def test_surveillance_sorts_a_cohort_into_groups(open_page):
     assert app.dataframe[0].value["Risk in 100"].is_monotonic_decreasing
 
 
+def test_a_file_is_scored_by_the_model_that_fits_it_and_notes_use_the_forms_words(open_page):
+    model = clinic.approved_model()
+    other = import_model(OWNER, File("theirs", export_model(single()[1].model, "theirs")))
+    approve_model(OWNER, other.label)
+    sheet = samples.lung_table(3)[["id", *clinic.INPUTS]].assign(t_stage="", bmi=24)
+    app = open_page("surveillance", person=CLINICIAN)
+    app.segmented_control(key="surveillance-way").set_value("A file").run()
+    app.file_uploader[0].upload("new.csv", as_file(sheet).data).run()
+    assert field(app.selectbox, "Model").options == [model, other.label]
+    assert app.dataframe[0].value["Note"].str.contains("imputed: T stage").all()
+
+
+def test_the_owner_sees_a_models_verdict_before_approving_its_policy(open_page):
+    trained = samples.trained()
+    head = replace(trained.model.lead, caution="Do not rely on this model")
+    run = samples.store_run(replace(trained, model=replace(trained.model, heads=(head,))))
+    model = approve_model(OWNER, run.model).label
+    save_policy(CLINICIAN, "lung", Policy(model, "recurrence", 0.4))
+    app = open_page("policy", state={"policy-tab": "Saved policies"})
+    assert [warning.value for warning in app.warning] == [head.caution]
+
+
 def test_a_policy_is_chosen_in_scans_saved_and_approved(open_page):
     clinic.approved_model()
     app = open_page("policy")
@@ -71,6 +100,12 @@ def test_a_policy_is_chosen_in_scans_saved_and_approved(open_page):
     app.session_state["policy-tab"] = "Saved policies"
     press(app, "Approve")
     assert policy_record(OWNER, "lung").usable
+    clinic.approved_policy(policy_record(OWNER, "lung").policy.model, name="later")
+    app.session_state["policy-tab"] = "Saved policies"
+    app.run()
+    app.session_state["policy-tab"] = "Saved policies"
+    app.button(f"enrol-{policy_record(OWNER, 'lung').key}").click().run()
+    assert field(app.selectbox, "Policy").value == "lung@1"
 
 
 def test_a_cohort_is_enrolled_from_the_page(open_page):
