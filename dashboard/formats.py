@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from core.cohorts.outcome import Endpoint
+from core.cohorts.variable import Variable
 from core.reporting.clinic.patient import period
 
 PROTOCOLS = {
@@ -31,6 +32,10 @@ def rough_duration(seconds: float) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def unit_or_levels(variable: Variable) -> str:
+    return variable.unit or ", ".join(level.label for level in variable.levels)
 
 
 def predicted(*endpoints: Endpoint) -> str:

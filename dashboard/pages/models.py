@@ -8,7 +8,7 @@ from core.workflows.access import Person, may
 from core.workflows.models import ModelRecord, list_models, load_model, model_history
 from core.workflows.runs import run_status
 from core.workflows.sharing import import_model
-from dashboard.formats import PROTOCOLS, counted, moment, predicted
+from dashboard.formats import PROTOCOLS, counted, moment, predicted, unit_or_levels
 from dashboard.navigation import go_to, link
 from dashboard.panels.models.actions import actions
 from dashboard.pickers import pick_model
@@ -70,6 +70,9 @@ def _summary(person: Person, record: ModelRecord) -> None:
             "Trained on", counted(record.patients, "patient") if record.patients else "–"
         )
         protocol.metric("Protocol", for_markdown(PROTOCOLS.get(record.protocol, record.protocol)))
+        if record.parent:
+            where = f"{record.cohort}, where this AUC was measured on held-out patients"
+            st.caption(for_markdown(f"This is {record.parent}, recalibrated on {where}."))
         if record.emptied:
             st.warning("It held an erased patient's row, so it can no longer score.")
         if record.caution:
@@ -83,9 +86,7 @@ def _inputs(person: Person, record: ModelRecord) -> pd.DataFrame:
         {
             "Input": [variable.label for variable in model.inputs],
             "Column": [variable.name for variable in model.inputs],
-            "Unit or levels": [
-                v.unit or ", ".join(level.label for level in v.levels) for v in model.inputs
-            ],
+            "Unit or levels": [unit_or_levels(variable) for variable in model.inputs],
         }
     )
     if model.spreads:

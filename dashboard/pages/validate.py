@@ -4,17 +4,20 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
-from core.cohorts.matching import match_columns
+from core.cohorts.matching import cohort_inputs, match_columns
 from core.reporting.validation import comparison_section, validation_summary, validation_topics
+from core.text import for_markdown
 from core.training.validation import Validation
 from core.workflows.access import Person
 from core.workflows.cohorts import CohortRecord, load_cohort
 from core.workflows.models import ModelRecord, list_models, load_model
 from core.workflows.validation import LocalData, compare_models, recalibrate_model, validate_model
 from dashboard import sections
+from dashboard.formats import unit_or_levels
 from dashboard.navigation import go_to
 from dashboard.pickers import pick_cohort, pick_model
 from dashboard.widgets import heading, notify, problems, simulated_badge
@@ -73,17 +76,30 @@ def _choose_columns(
             pd.DataFrame(
                 {
                     "Input": list(matches),
-                    "Unit": [variable.unit for variable in model.inputs],
+                    "Expects": [unit_or_levels(variable) for variable in model.inputs],
                     "Column": pd.Series(list(matches.values()), dtype=object),
                 }
             ),
             column_config={"Column": st.column_config.SelectboxColumn(options=options)},
-            disabled=["Input", "Unit"],
+            disabled=["Input", "Expects"],
             hide_index=True,
             key=f"columns-{record.stamp}-{local.stamp}",
+            placeholder="Not in this cohort",
         )
+        st.caption("Double-click a cell under Column to choose another.")
     chosen = [column if isinstance(column, str) else None for column in edited["Column"]]
-    return {name: c for name, c in zip(matches, chosen, strict=True) if c != matches[name]}
+    changes = {name: c for name, c in zip(matches, chosen, strict=True) if c != matches[name]}
+    values = cohort_inputs(cohort, [], model.inputs, changes).values
+    for variable, column, read in zip(model.inputs, chosen, values.T, strict=True):
+        if column and np.isnan(read).all() and not np.isnan(cohort.column(column)).all():
+            st.warning(
+                for_markdown(
+                    f'"{column}" holds none of the values that the model knows for '
+                    f"{variable.label} ({unit_or_levels(variable) or 'a number'}), so it counts as "
+                    "unknown. Import the cohort again, and say under Codes what each stands for."
+                )
+            )
+    return changes
 
 
 def _offer_recalibration(

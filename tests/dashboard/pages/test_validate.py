@@ -42,6 +42,15 @@ def test_the_commands_validate_recalibrate_and_compare(radrisk, model, tmp_path)
     assert "Recalibration refitted intercept" in (tmp_path / "report.html").read_text()
 
 
+def test_the_page_names_a_column_whose_codes_the_model_does_not_know(open_page, model):
+    table = task_table(0, 200)
+    table["sex"] = table["sex"].factorize()[0] + 1
+    file = File("coded.csv", table.to_csv(index=False).encode())
+    import_cohort(OWNER, [file], "coded", spec=parse_spec(SPEC))
+    assert "holds none of the values" in open_page("validate", model=model).warning[0].value
+    assert not open_page("validate", model=model, cohort="local").warning
+
+
 def test_a_clinician_may_not_validate(model):
     with pytest.raises(NotAllowedError):
         validate_model(CLINICIAN, model, LocalData("local"))
