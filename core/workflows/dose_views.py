@@ -10,6 +10,8 @@ from core.errors import InputError
 from core.workflows import audit
 from core.workflows.access import Person, may
 from core.workflows.cohorts import load_cohort, load_patients
+from core.workflows.registry import writing
+from db import patients
 
 
 @dataclass(frozen=True)
@@ -44,5 +46,7 @@ def patient_curve(person: Person, cohort: str, organ: str, identifier: str) -> C
     curve = stored.cohort.curves[organ].curve(stored.ids.index(identifier))
     if not curve:
         raise InputError(f"{identifier} has no {organ} DVH. Add one under Add DVHs.")
-    audit.record_alone(person, "looked up DVH", stored.record.label)
+    with writing() as session:
+        key = patients.key_of(session, identifier)
+        audit.record(session, person, "looked up DVH", stored.record.label, patient=key)
     return curve

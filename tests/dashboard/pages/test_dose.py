@@ -19,6 +19,7 @@ from core.models.predictor import Calibration, Pipeline
 from core.models.shapes import Linear
 from core.training.preparation import fit_preparation
 from core.workflows.aliases import list_aliases
+from core.workflows.audit import read_log
 from core.workflows.cohorts import load_cohort, store_cohort
 from core.workflows.dose import attach_dvhs
 from core.workflows.lifecycle import approve_model
@@ -78,6 +79,7 @@ def test_a_patient_is_drawn_against_the_medians_but_not_for_a_viewer(open_page):
     page.text_input[0].set_value("P5").run()
     assert {"With pneumonitis (6)", "Without (6)", "This patient"} < set(traces(page))
     assert "mean dose 15.0 Gy, V20 33%" in shown(page)
+    assert [entry.patient for entry in read_log(OWNER, action="looked up DVH").entries] == ["P5"]
     viewers = open_page("dose", person=VIEWER)
     assert len(traces(viewers)) == len(traces(page)) - 2
     assert not viewers.text_input
