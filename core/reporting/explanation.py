@@ -22,16 +22,16 @@ def explanation_section(
     blocks: list[Block] = []
     if oddities:
         blocks.append(Text("Some effects run against clinical sense.", "warning", oddities))
-    rankings = [_importance_chart(ranking) for ranking in importance if ranking.labels]
-    blocks += rankings
+    rankings = [ranking for ranking in importance if ranking.labels]
+    blocks += [_importance_chart(ranking, half=len(rankings) > 1) for ranking in rankings]
     if effects:
         ranked = sorted(effects, key=lambda effect: -np.ptp(effect.risks))
-        blocks.append(_effects_table(ranked, half=len(rankings) % 2 == 1))
         blocks.append(_effects_chart(ranked[:_MOST_PANELS]))
+        blocks.append(_effects_table(ranked))
     return Section("What drives the risk", blocks)
 
 
-def _importance_chart(importance: Importance) -> Chart:
+def _importance_chart(importance: Importance, *, half: bool) -> Chart:
     order = np.argsort(-importance.values, kind="stable")[:_MOST_BARS]
     plot = figure(importance.measure, height=100 + 24 * len(order))
     plot.add_bar(
@@ -44,10 +44,10 @@ def _importance_chart(importance: Importance) -> Chart:
     plot.update_layout(yaxis=row_labels([importance.labels[index] for index in order]))
     total = len(importance.labels)
     caption = f"The top {len(order)} of {total:,}." if total > len(order) else ""
-    return Chart(f"Importance: {importance.title}", plot, caption, half=True)
+    return Chart(f"Importance: {importance.title}", plot, caption, half=half)
 
 
-def _effects_table(effects: Sequence[Effect], *, half: bool) -> Table:
+def _effects_table(effects: Sequence[Effect]) -> Table:
     def point(effect: Effect, place: np.intp) -> str:
         names = effect.level_labels
         value = names[place] if names else f"{effect.values[place]:.4g} {effect.unit}".strip()
@@ -55,7 +55,7 @@ def _effects_table(effects: Sequence[Effect], *, half: bool) -> Table:
 
     rows = [(e.label, point(e, e.risks.argmin()), point(e, e.risks.argmax())) for e in effects]
     frame = pd.DataFrame(rows, columns=["Input", "Lowest mean risk", "Highest mean risk"])
-    return Table("How far each input moves the risk", frame, half=half)
+    return Table("How far each input moves the risk", frame)
 
 
 def _effects_chart(effects: Sequence[Effect]) -> Chart:

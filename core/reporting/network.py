@@ -34,7 +34,7 @@ def _cross_validation(results: NetworkResults) -> list[Block]:
         variants["Dose alone"] = results.dose_alone.cross_validation
         difference = results.dose_alone.gain
         note = f"DeLong's paired test, p: {show_p(difference.p)}."
-        gain = [estimate_metric("Gain over dose alone", difference.gain, note, "+.2f")]
+        gain = [estimate_metric("Gain over the dose-only network", difference.gain, note, "+.2f")]
     areas = [estimate_metric(f"AUC, {name.lower()}", one.auc) for name, one in variants.items()]
     curves = [
         Chart(

@@ -32,7 +32,10 @@ def survival_charts(
         tests.append(
             f"Deaths without {endpoint.label} count as censored here, so these curves overstate it."
         )
-    legend = "Ticks mark censoring, and any dotted line the horizon."
+    legend = (
+        "Ticks mark censoring, and any dotted line the horizon. The legend counts events over all "
+        "of follow-up."
+    )
     if len(comparison.groups) <= _MOST_BANDS:
         legend = f"Bands are 95% intervals. {legend}"
     kaplan_meier = Chart(

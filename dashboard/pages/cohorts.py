@@ -10,7 +10,7 @@ from core.text import for_markdown
 from core.workflows import explore
 from core.workflows.access import Person, may
 from core.workflows.explore import Selection
-from dashboard.formats import counted
+from dashboard.formats import counted, predicted
 from dashboard.panels.cohorts import records, views
 from dashboard.panels.cohorts.inputs import choose_filters
 from dashboard.pickers import pick_cohort
@@ -53,13 +53,11 @@ def _show_counts(person: Person, selection: Selection, filters: list[Filter]) ->
     everyone = counted(len(selection.cohort), "patient")
     patients = f"{len(selection):,} of {everyone}" if filters else everyone
     events = [
-        f"{np.nansum(outcome.follow_up.label[selection.rows]):,.0f} with {outcome.endpoint.label}"
+        f"{predicted(outcome.endpoint)}: {np.nansum(outcome.follow_up.label[selection.rows]):,.0f}"
         for outcome in selection.cohort.outcomes.values()
     ]
-    timed = any(outcome.endpoint.horizon_days for outcome in selection.cohort.outcomes.values())
-    counts = "By the horizon: " * timed + "; ".join(events)
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(" · ".join(filter(None, [f"**{patients}**", for_markdown(counts)])))
+        st.markdown(" · ".join([f"**{patients}**", *map(for_markdown, events)]))
         simulated_badge(selection.record.simulated)
         if filters and may(person, "model"):
             records.save(person, selection, filters)

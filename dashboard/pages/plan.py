@@ -6,6 +6,7 @@ from core.dose.organs import LUNG
 from core.models.model import Model
 from core.models.plan_inputs import organs_of
 from core.reporting.dose import plans_figure
+from core.surveillance.outlook import in_100
 from core.text import for_markdown
 from core.workflows.access import Person
 from core.workflows.models import ModelRecord, load_model
@@ -140,4 +141,4 @@ def _note(found: PlanRisk) -> str:
 def _in_100(found: PlanRisk) -> str:
     if not found.scored:
         return "Not scored"
-    return f"{min(99, round(100 * found.risk))} in 100" if found.risk >= 0.01 else "Under 1 in 100"
+    return f"{min(99, in_100(found.risk))} in 100" if found.risk >= 0.01 else "Under 1 in 100"

@@ -136,7 +136,7 @@ def _outlook(outlook: Outlook) -> None:
     st.markdown(for_markdown(predicted(*outlook.endpoints)))
     counted_for = for_markdown(f"For {outlook.endpoints[0].label}, outside any test site.")
     patients, events, needed = st.columns(3)
-    patients.metric("Patients", f"{outlook.patients:,}", help=f"Outcome known. {counted_for}")
+    patients.metric("Outcome known", f"{outlook.patients:,}", help=counted_for)
     events.metric("Events", f"{outlook.events:,}", help=counted_for)
     needed.metric("Patients needed", f"{size.needed:,}", help="By Riley's criteria (BMJ 2020).")
     if size.enough:

@@ -63,7 +63,8 @@ def risk_curves(risks: list[Risk], *, clear_days: float | None) -> go.Figure:
         figure.add_annotation(x=today, y=1, yref="paper", text="Today", showarrow=False, xshift=22)
     top = min(100, max(50, 115 * max(risk.risk for risk in risks)))
     step = 3 if risks[0].days[-1] < 1100 else 12
-    return figure.update_layout(showlegend=True, yaxis_range=[0, top], xaxis_dtick=step)
+    months = {"dtick": step, "range": [0, 1.01 * risks[0].days[-1] / DAYS_A_MONTH]}
+    return figure.update_layout(showlegend=True, yaxis_range=[0, top], xaxis=months)
 
 
 def _shares(outlook: Outlook, survival: bool) -> list[_Share]:

@@ -105,6 +105,8 @@ def _ask(
         if variable.meaning == factor.meaning in _ONE_QUANTITY and variable.kind == "number"
     }
     own = _fields((v for v in local if v.name not in shared), f"{key}-local", {})
+    if own and not stated:
+        st.caption("For Appelt's formula, which words its questions differently:")
     published = _fields(factors, f"{key}-published", stated)
     own |= {name: published[factor] for name, factor in shared.items()}
     # A model on 2 Gy equivalents needs the fractions, though they are not one of its inputs.

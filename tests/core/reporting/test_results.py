@@ -63,7 +63,7 @@ def test_sites_left_out_are_listed_with_the_reason_for_a_failure():
 def test_effects_are_ranked_by_how_far_they_move_the_risk():
     age = Effect("Age", "years", np.array([50.0, 80.0]), (), np.array([0.3, 0.35]))
     nodes = Effect("N stage", "", np.array([0.0, 2.0]), ("N0", "N2"), np.array([0.5, 0.2]))
-    warning, table, chart = explanation_section((), [age, nodes], ["N2 is below N0"]).blocks
+    warning, chart, table = explanation_section((), [age, nodes], ["N2 is below N0"]).blocks
     assert warning.points == ["N2 is below N0"]
     assert table.frame.to_numpy().tolist() == [
         ["N stage", "20% at N2", "50% at N0"],
