@@ -116,8 +116,8 @@ def _choose(
     if len(people) > 1 and not found_in:
         raise InputError(
             f"That id may belong to {len(people)} different people, as nothing shows that these "
-            f"records are of one person: {listed}. Name a cohort or worklist of the patient whom "
-            "you mean with --from, and repeat that for any others that are theirs too."
+            f"records are of one person: {listed}. Say whom you mean: erase them from their "
+            "cohort's page, or name each of their cohorts or worklists with: radrisk erase --from"
         )
     return _divide(people, found_in)
 

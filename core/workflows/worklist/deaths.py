@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from core.surveillance.differences import differences
-from core.surveillance.entry import Status
+from core.surveillance.entry import Entry, Status
 from core.surveillance.identity import dates_agree
 from core.workflows.access import Person
 from core.workflows.registry import Session
@@ -15,8 +15,7 @@ from db.tables.base import now
 
 
 def share_deaths(session: Session, person: Person, ids: Collection[str]) -> None:
-    """For patients who have just died or joined. Two lists may use one id for different people, so
-    a date of birth or of treatment must agree too."""
+    """For patients who have just died or joined."""
     rows = [r for r in worklists.sharing_a_status(session, Status.DIED) if r["patient_id"] in ids]
     dead = defaultdict(list)
     for row in rows:
@@ -24,7 +23,7 @@ def share_deaths(session: Session, person: Person, ids: Collection[str]) -> None
             dead[row["patient_id"]].append(to_entry(row))
     for row in rows:
         before = to_entry(row)
-        same = next((e for e in dead[before.patient_id] if dates_agree(e, before)), None)
+        same = next((e for e in dead[before.patient_id] if _is_same(e, before)), None)
         if same and before.status != Status.DIED:
             after = replace(before, status=Status.DIED, died_on=same.died_on)
             key, version = row["id"], row["version"] + 1
@@ -36,3 +35,8 @@ def share_deaths(session: Session, person: Person, ids: Collection[str]) -> None
                     found, person, "another worklist", now(), entry_id=key, version=version
                 ),
             )
+
+
+def _is_same(dead: Entry, other: Entry) -> bool:
+    """Two lists may use one id for different people, or follow two treatments of one person."""
+    return dead.born == other.born if dead.born and other.born else dates_agree(dead, other)

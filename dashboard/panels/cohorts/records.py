@@ -94,7 +94,7 @@ def manage(person: Person, record: CohortRecord) -> None:
 
 def _erase(person: Person, record: CohortRecord) -> None:
     st.subheader("Erase a patient", anchor=False)
-    st.caption("From this cohort, and wherever else they are. Earlier backups still hold them.")
+    st.caption("From every cohort, score and worklist. Backups made earlier still hold them.")
     done = st.session_state.setdefault(_ERASURES, 0)  # a new key empties the box
     identifier = st.text_input("The patient's id", key=f"{_ERASURES}-{done}", width=320)
 
@@ -106,7 +106,8 @@ def _erase(person: Person, record: CohortRecord) -> None:
             st.stop()
 
     if identifier.strip():
-        erasure.erase_patient(person, identifier, found_in=[record.name], confirm=ask)
+        is_here = identifier.strip() in cohorts.cohort_ids(person, record.label)
+        erasure.erase_patient(person, identifier, found_in=[record.label] * is_here, confirm=ask)
         notify("The patient has been erased.")
         st.session_state[_ERASURES] += 1
         st.rerun()

@@ -127,6 +127,7 @@ def test_a_sheet_of_scans_alone_keeps_the_scores(sheet):
 
 def test_a_death_reaches_the_same_patient_on_another_list_but_not_a_namesake(sheet):
     edit("00100", status=Status.DIED, status_on=days_ago(3))
+    sheet.loc["00101", "RT end"] = days_ago(40)  # a second course
     sheet.loc["00102", "DOB"] = "1961-01-20"
     start("lung", sheet, name="other")
     for patient in ("00101", "00102"):
