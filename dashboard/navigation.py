@@ -10,7 +10,7 @@ from dashboard.session import current_person
 
 
 @dataclass(frozen=True)
-class Entry:
+class MenuEntry:
     """`module` is in `dashboard.pages`, has `render(person)`, and is imported when first opened."""
 
     module: str
@@ -24,22 +24,22 @@ class Entry:
 ENTRIES = {
     entry.module: entry
     for entry in [
-        Entry("home", "home", "Home", "home", "", "view"),
-        Entry("patient", "patient", "Patient", "person", "Clinic", "clinic"),
-        Entry("plan", "plan", "Plan check", "pulmonology", "Clinic", "clinic"),
-        Entry("surveillance", "surveillance", "Surveillance", "groups", "Clinic", "clinic"),
-        Entry("worklist", "worklist", "Worklist", "checklist", "Clinic", "clinic"),
-        Entry("policy", "policy", "Policy", "rule", "Clinic", "view"),
-        Entry("monitor", "monitor", "Monitor", "monitoring", "Clinic", "view"),
-        Entry("importing", "import", "Import", "upload_file", "Data", "model"),
-        Entry("cohorts", "cohorts", "Cohorts", "table", "Data", "view"),
-        Entry("dose", "dose", "Dose", "ssid_chart", "Data", "view"),
-        Entry("train", "train", "Train", "model_training", "Modelling", "model"),
-        Entry("results", "results", "Results", "grid_on", "Modelling", "view"),
-        Entry("models", "models", "Models", "deployed_code", "Modelling", "view"),
-        Entry("validate", "validate", "Validate", "fact_check", "Modelling", "model"),
-        Entry("audit", "audit", "Audit", "history", "Admin", "own"),
-        Entry("users", "users", "Users", "manage_accounts", "Admin", "own"),
+        MenuEntry("home", "home", "Home", "home", "", "view"),
+        MenuEntry("patient", "patient", "Patient", "person", "Clinic", "clinic"),
+        MenuEntry("plan", "plan", "Plan check", "pulmonology", "Clinic", "clinic"),
+        MenuEntry("surveillance", "surveillance", "Surveillance", "groups", "Clinic", "clinic"),
+        MenuEntry("worklist", "worklist", "Worklist", "checklist", "Clinic", "clinic"),
+        MenuEntry("policy", "policy", "Policy", "rule", "Clinic", "view"),
+        MenuEntry("monitor", "monitor", "Monitor", "monitoring", "Clinic", "view"),
+        MenuEntry("importing", "import", "Import", "upload_file", "Data", "model"),
+        MenuEntry("cohorts", "cohorts", "Cohorts", "table", "Data", "view"),
+        MenuEntry("dose", "dose", "Dose", "ssid_chart", "Data", "view"),
+        MenuEntry("train", "train", "Train", "model_training", "Modelling", "model"),
+        MenuEntry("results", "results", "Results", "grid_on", "Modelling", "view"),
+        MenuEntry("models", "models", "Models", "deployed_code", "Modelling", "view"),
+        MenuEntry("validate", "validate", "Validate", "fact_check", "Modelling", "model"),
+        MenuEntry("audit", "audit", "Audit", "history", "Admin", "own"),
+        MenuEntry("users", "users", "Users", "manage_accounts", "Admin", "own"),
     ]
 }
 

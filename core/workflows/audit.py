@@ -9,7 +9,7 @@ from db import audit
 
 
 @dataclass(frozen=True)
-class Entry:
+class LogEntry:
     at: datetime
     person: str
     action: str
@@ -19,7 +19,7 @@ class Entry:
 
 @dataclass(frozen=True)
 class Log:
-    entries: list[Entry]  # newest first
+    entries: list[LogEntry]  # newest first
     people: list[str]  # all that the log could be filtered by
     actions: list[str]
 
@@ -47,7 +47,9 @@ def read_log(
     require(person, "own")
     with reading() as session:
         entries = [
-            Entry(e.at, e.person, e.action, e.subject, name or ("(erased)" if e.patient_id else ""))
+            LogEntry(
+                e.at, e.person, e.action, e.subject, name or ("(erased)" if e.patient_id else "")
+            )
             for e, name in audit.latest(session, person=who, action=action, limit=limit)
         ]
         return Log(entries, list(audit.people(session)), list(audit.actions(session)))

@@ -13,7 +13,7 @@ from dashboard.cli.output import AsJson, Yes, confirm, say, show, show_json, sho
 
 if TYPE_CHECKING:
     from core.surveillance.sheet_layout import Layout
-    from core.workflows.worklist.updates import Plan
+    from core.workflows.worklist.updates import PlannedUpdate
 
 app = Typer(name="worklist", help="Keep a list of who is due a scan.", no_args_is_help=True)
 
@@ -140,7 +140,7 @@ def _layout(remembered: "Layout", columns: list[str] | None, order: Order | None
     return remembered.corrected(chosen, order.value if order else remembered.date_order)
 
 
-def _finish(plan: "Plan", *, dry_run: bool, made_up: bool, as_json: bool) -> None:
+def _finish(plan: "PlannedUpdate", *, dry_run: bool, made_up: bool, as_json: bool) -> None:
     """Patients are named only in a dry run, since a scheduled job's output ends up in a log."""
     from core.reporting.clinic.worklist import changes_table, problems_table
     from core.workflows.worklist.updates import apply_plan

@@ -32,7 +32,7 @@ Source = File | str  # a text names a cohort
 
 
 @dataclass(frozen=True)
-class Plan:
+class PlannedUpdate:
     """An update that has been worked out and not yet applied."""
 
     name: str
@@ -57,7 +57,7 @@ class Plan:
 
 def plan_worklist(
     person: Person, name: str, policy: str, source: Source, *, layout: Layout | None = None
-) -> Plan:
+) -> PlannedUpdate:
     require(person, "clinic")
     name = labels.checked_name(name)
     _refuse_if_taken(person, name)
@@ -74,7 +74,7 @@ def plan_update(
     *,
     policy: str | None = None,
     layout: Layout | None = None,
-) -> Plan:
+) -> PlannedUpdate:
     require(person, "clinic")
     current = worklist_record(person, name)
     chosen = _usable_policy(person, policy) if policy else current.policy
@@ -86,7 +86,7 @@ def plan_update(
     return _plan(person, name, current, chosen, source, layout or current.layout)
 
 
-def is_stale(person: Person, plan: Plan) -> bool:
+def is_stale(person: Person, plan: PlannedUpdate) -> bool:
     """Whether the worklist has changed since the plan was worked out."""
     if plan.current is None:
         return False
@@ -97,7 +97,7 @@ def is_stale(person: Person, plan: Plan) -> bool:
         )
 
 
-def apply_plan(person: Person, plan: Plan, *, made_up: bool = False) -> None:
+def apply_plan(person: Person, plan: PlannedUpdate, *, made_up: bool = False) -> None:
     require(person, "clinic")
     if plan.needs_assurance and not made_up:
         raise InputError(
@@ -134,7 +134,7 @@ def _plan(
     policy: PolicyRecord,
     source: Source | None,
     layout: Layout,
-) -> Plan:
+) -> PlannedUpdate:
     model, at = load_model(person, policy.policy.model), now()
     sheet = None if source is None else _sheet(person, source, model, policy, layout)
     with reading() as session:
@@ -147,7 +147,7 @@ def _plan(
     causes = [sheet.source] if sheet else []
     if not sheet or (current and current.policy.key != policy.key):
         causes.append(f"policy {policy.label}")
-    return Plan(
+    return PlannedUpdate(
         name,
         current,
         policy,
@@ -192,7 +192,7 @@ def _refuse_strangers(cohort: Sheet, entries: list[Entry]) -> None:
         )
 
 
-def _store_entries(session: Session, person: Person, plan: Plan, worklist: int) -> None:
+def _store_entries(session: Session, person: Person, plan: PlannedUpdate, worklist: int) -> None:
     found = plan.preview
     raised = [stored | {"version": stored["version"] + 1} for stored in plan.stored]
     changed = [to_row(found.after[p], **raised[p]) for p in found.changes if p < len(raised)]

@@ -18,7 +18,7 @@ from core.workflows.models import load_model
 from core.workflows.policies import PolicyRecord, list_policies
 from core.workflows.worklist.review import WorklistRecord
 from core.workflows.worklist.updates import (
-    Plan,
+    PlannedUpdate,
     Source,
     apply_plan,
     is_stale,
@@ -134,16 +134,16 @@ def _pick_source(
     return file, settle_layout(file, model, layout) if file else layout
 
 
-def _planned(person: Person, make: "partial[Plan]") -> Plan:
+def _planned(person: Person, make: "partial[PlannedUpdate]") -> PlannedUpdate:
     """Worked out again only when the choices or the worklist have changed."""
     state, asked = st.session_state, (make.func, make.args, make.keywords)
     if _PLAN not in state or state[_PLAN][0] != asked or is_stale(person, state[_PLAN][1]):
         state[_PLAN] = asked, make()
-    plan: Plan = state[_PLAN][1]
+    plan: PlannedUpdate = state[_PLAN][1]
     return plan
 
 
-def _show_plan(person: Person, plan: Plan, action: str) -> None:
+def _show_plan(person: Person, plan: PlannedUpdate, action: str) -> None:
     found = plan.preview
     st.markdown(f"**{found.totals.sentence}.**")
     for note in found.notes:
@@ -170,7 +170,7 @@ def _show_plan(person: Person, plan: Plan, action: str) -> None:
             )
 
 
-def _apply_button(person: Person, plan: Plan, label: str) -> None:
+def _apply_button(person: Person, plan: PlannedUpdate, label: str) -> None:
     """The callback holds the plan that was on show, so what is applied is what was previewed."""
     state = st.session_state
     made_up = plan.needs_assurance and st.checkbox(
