@@ -35,7 +35,7 @@ def render(person: Person) -> None:
     st.caption((latest if len(log.entries) == _SHOWN else "") + "Entries cannot be changed.")
 
 
-def _table(entries: list[audit.Entry]) -> pd.DataFrame:
+def _table(entries: list[audit.LogEntry]) -> pd.DataFrame:
     rows = [
         (f"{e.at.astimezone():%Y-%m-%d %H:%M:%S %Z}", e.person, e.action, e.subject, e.patient)
         for e in entries
