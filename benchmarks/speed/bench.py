@@ -21,6 +21,7 @@ from tests.browser.driver import chromium
 from tests.servers import serving
 
 POLICY = "follow-up"
+MODELLED = 722  # patients, as in Hindocha's study
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ class Bench:
     def model(self) -> str:
         """The default protocol's, for all three outcomes, approved and with a policy."""
         if not list_policies(COMMAND_LINE):
-            cohort = self.cohort(self.lung_file(722))
+            cohort = self.cohort(self.lung_file(MODELLED))
             radrisk("train", cohort, "--test-site", "Site Z")
             radrisk("model", "approve", f"{cohort}-recurrence")
             radrisk("policy", "save", POLICY, f"{cohort}-recurrence")

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from benchmarks.speed.bench import Bench
+from benchmarks.speed.bench import MODELLED, Bench
 from benchmarks.speed.timing import Row, TimedTab, show, within
 from core.training.results import Trained
 from core.workflows.access import COMMAND_LINE
@@ -67,10 +67,10 @@ def _tour(tab: TimedTab, turn: int) -> Iterator[Click]:
             yield f"{entry.title}, {name}", partial(tab.open_tab, name)
 
 
-def _cohorts(tab: TimedTab, turn: int) -> Iterator[Click]:
-    """The choice follows to the other pages."""
-    if not turn:
-        yield "the large cohort", partial(_choose, tab, "Cohort", f"lung-{PATIENTS}@1")
+def _cohorts(tab: TimedTab, _: int) -> Iterator[Click]:
+    """The last choice follows to the other pages."""
+    for patients in (MODELLED, PATIENTS):
+        yield f"{patients:,} patients", partial(_choose, tab, "Cohort", f"lung-{patients}@1")
 
 
 def _results(tab: TimedTab, turn: int) -> Iterator[Click]:

@@ -118,7 +118,8 @@ def _train(tab: TimedTab, cohort: str, protocol: str, patients: int) -> Row:
         tab.sees("Finished. It made")
 
     seconds = waited(train)
-    assert list_runs(COMMAND_LINE)[0].settings == list_runs(COMMAND_LINE)[1].settings
+    settings = list_runs(COMMAND_LINE)[0].settings
+    assert (settings.protocol, settings.test_site) == (protocol, "test")
     return _row(f"`{protocol}`, {patients:,} patients", usage, seconds)
 
 
