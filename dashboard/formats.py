@@ -5,6 +5,7 @@ from datetime import datetime
 from core.cohorts.outcome import Endpoint
 from core.cohorts.variable import Variable
 from core.reporting.clinic.patient import period
+from core.workflows.cohort_records import OutcomeSummary
 
 PROTOCOLS = {
     "recommended": "Recommended",
@@ -38,7 +39,7 @@ def unit_or_levels(variable: Variable) -> str:
     return variable.unit or ", ".join(level.label for level in variable.levels)
 
 
-def predicted(*endpoints: Endpoint) -> str:
+def predicted(*endpoints: Endpoint | OutcomeSummary) -> str:
     """As in "Death within 2 years". One model's endpoints share a horizon."""
     *others, last = (endpoint.label for endpoint in endpoints)
     events, days = (

@@ -39,6 +39,7 @@ def figure(x_title: str = "", y_title: str = "", *, height: int = 380) -> go.Fig
             "margin": {"l": 10, "r": 16, "t": 30, "b": 10},
             "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom"},
             "hovermode": "closest",
+            "modebar": {"bgcolor": "rgba(0,0,0,0)", "color": GREY, "activecolor": BLUE},
             "xaxis": {**AXIS, "title": {"text": for_plotly(x_title), "standoff": 10}},
             "yaxis": {**AXIS, "title": {"text": for_plotly(y_title), "standoff": 10}},
         }

@@ -10,6 +10,7 @@ from core.workflows.access import Person, may
 from core.workflows.aliases import forget_alias, list_aliases
 from core.workflows.cohorts import CohortRecord, list_cohorts
 from core.workflows.dose_views import cohort_curves, patient_curve
+from dashboard.formats import predicted
 from dashboard.panels.dose.adding import add_to
 from dashboard.pickers import pick_cohort
 from dashboard.widgets import chart, empty_state, heading, notify, problems, simulated_badge
@@ -42,7 +43,7 @@ def _curves(person: Person, record: CohortRecord) -> None:
         return
     first, second, third = st.columns(3)
     organ = first.selectbox("Organ", record.organs, format_func=str.capitalize)
-    labels = {outcome.name: outcome.label for outcome in record.outcomes}
+    labels = {outcome.name: predicted(outcome) for outcome in record.outcomes}
     outcome = second.selectbox("Medians by", list(labels), format_func=lambda name: labels[name])
     patient = None
     if may(person, "clinic", "model"):

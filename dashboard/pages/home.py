@@ -110,7 +110,7 @@ def _models(records: list[ModelRecord]) -> None:
             with st.container(horizontal=True, vertical_alignment="center"):
                 link("models", for_markdown(record.label), model=record.label)
                 auc = f" · AUC {record.auc.value:.2f}" if record.auc else ""
-                _facts(record, record.status + auc)
+                _facts(record, record.status + (" · :red[unreliable]" if record.caution else auc))
 
 
 def _facts(record: CohortRecord | ModelRecord, text: str) -> None:

@@ -26,6 +26,8 @@ def render(person: Person) -> None:
         key=f"monitor-everyone-{record.key}",
         persist_state="session",
     )
+    if from_treatment:
+        st.caption("If the model learnt from some of these patients, their outcomes flatter it.")
     found = monitor(person, record.name, from_treatment=from_treatment)
     sections = [watch_section(found.watch), differences_section(found.differences)]
     show(sections, key="monitor", simulated=record.simulated)

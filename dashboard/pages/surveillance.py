@@ -18,8 +18,8 @@ from core.workflows.labels import split_label
 from core.workflows.models import ModelRecord, load_model
 from core.workflows.patient import form_models, models_for_cohort, models_for_file
 from core.workflows.scoring import score_cohort, score_file
-from dashboard.navigation import link
 from dashboard.panels.patient.notices import mention_candidates, no_model
+from dashboard.panels.worklist.updates import begin_enrolment
 from dashboard.pickers import pick_cohort
 from dashboard.widgets import download, heading, simulated_badge, upload
 
@@ -97,7 +97,11 @@ def _show_scores(person: Person, record: ModelRecord, source: File | str) -> Non
     ):
         place.metric(label, f"{number:,}", border=True)
     meaning = f"The risk is how many in 100 such patients {happens(head.endpoint)}."
-    st.caption(for_markdown(f"{meaning} High risk starts at {in_100(head.threshold)}. {ROUNDING}"))
+    rule = (
+        f"High risk starts at {in_100(head.threshold)}, the model's own threshold; a worklist "
+        "follows its policy's instead."
+    )
+    st.caption(for_markdown(f"{meaning} {rule} {ROUNDING}"))
     with st.container(horizontal=True, vertical_alignment="center"):
         shown = st.pills(
             "Show", list(counts), key="surveillance-show", label_visibility="collapsed"
@@ -125,7 +129,10 @@ def _show_scores(person: Person, record: ModelRecord, source: File | str) -> Non
     st.dataframe(
         table[table["Group"] == shown] if shown else table, hide_index=True, placeholder=""
     )
-    link("worklist", "To recall these patients for scans, put them on a worklist")
+    if st.button(
+        "To recall these patients for scans, start a worklist", icon=":material/checklist:"
+    ):
+        begin_enrolment()
 
 
 def _scores(person: Person, record: ModelRecord, source: File | str, outcome: str) -> pd.DataFrame:

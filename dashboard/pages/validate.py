@@ -17,7 +17,7 @@ from core.workflows.cohorts import CohortRecord, load_cohort
 from core.workflows.models import ModelRecord, list_models, load_model
 from core.workflows.validation import LocalData, compare_models, recalibrate_model, validate_model
 from dashboard import sections
-from dashboard.formats import unit_or_levels
+from dashboard.formats import predicted, unit_or_levels
 from dashboard.navigation import go_to
 from dashboard.pickers import pick_cohort, pick_model
 from dashboard.widgets import heading, notify, problems, simulated_badge
@@ -33,8 +33,10 @@ def render(person: Person) -> None:
     if cohort is None:
         return
     site = middle.selectbox("Site", list(cohort.sites), index=None, placeholder="Every site")
-    names = [outcome.name for outcome in cohort.outcomes]
-    outcome = right.selectbox("Outcome", names, index=None, placeholder="As the model's")
+    titles = {outcome.name: predicted(outcome) for outcome in cohort.outcomes}
+    outcome = right.selectbox(
+        "Outcome", list(titles), None, titles.__getitem__, placeholder="As the model's"
+    )
     data, models = LocalData(cohort.label, site, outcome), list_models(person)
     one, several = st.tabs(["One model", "Compare models"], key="validate", on_change="rerun")
     with several if several.open else one:

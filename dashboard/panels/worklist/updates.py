@@ -36,9 +36,11 @@ _PLAN, _APPLIED, _REFUSED = "worklist-plan", "worklist-applied", "worklist-refus
 _SHEET, _COHORT = "A sheet", "A cohort"
 
 
-def begin_enrolment(policy: PolicyRecord) -> None:
-    """Leave this page for a new worklist under `policy`."""
-    st.session_state.update({TAB: NEW, "worklist-Policy": _option(policy)})
+def begin_enrolment(policy: PolicyRecord | None = None) -> None:
+    """Leave this page for a new worklist, with `policy` already chosen."""
+    st.session_state[TAB] = NEW
+    if policy:
+        st.session_state["worklist-Policy"] = _option(policy)
     go_to("worklist")
 
 
