@@ -28,12 +28,12 @@ def incidence_curve(model: Model, outcome: str, risks: dict[str, float]) -> tupl
     if head.timing is None:
         return np.empty(0), np.empty(0)
     family = _family_course(model, risks)
+    if family and head.endpoint.kind in ("recurrence", "rfs"):
+        return head.timing.days, _first_events(head, family, risks[outcome])
     own = _own_course(head.timing, risks[outcome])
     if family is None:
         return own.days, own.event
-    either = family.event + family.competing
-    curves = {"recurrence": family.event, "rfs": either}
-    return own.days, curves.get(head.endpoint.kind, own.event.clip(family.competing, either))
+    return own.days, own.event.clip(family.competing, family.event + family.competing)
 
 
 def risk_from(model: Model, outcome: str, risks: dict[str, float], day: float) -> float:
@@ -67,10 +67,11 @@ def _family_course(model: Model, risks: dict[str, float]) -> _Course | None:
 
 def _course(timing: Timing, event: float, competing: float) -> _Course:
     clear = np.maximum(1 - timing.event - timing.competing, 1e-6)
-    total = event + competing
+    midway, total = (clear[1:] + clear[:-1]) / 2, event + competing
 
     def shape(incidence: Floats) -> Floats:
-        hazard = np.r_[0, np.cumsum(2 * np.diff(incidence) / (clear[1:] + clear[:-1]))]
+        hazard = np.zeros(len(incidence))
+        hazard[1:] = ((incidence[1:] - incidence[:-1]) / midway).cumsum()
         elapsed = hazard / hazard[-1] if hazard[-1] > 0 else timing.days / timing.days[-1]
         return np.asarray((1 - (1 - total) ** elapsed) / total)
 
