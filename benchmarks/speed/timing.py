@@ -5,9 +5,12 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from concurrent.futures import Future, wait
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+import psutil
 from threadpoolctl import threadpool_limits
 
 from tests.browser.driver import Tab
@@ -101,6 +104,16 @@ def call(work: Callable[[], object], *, repeats: int = 5, clock=time.process_tim
 
 def waited(work: Callable[[], object]) -> float:
     return call(work, repeats=1, clock=time.perf_counter)
+
+
+def all_megabytes(work: Future[Usage]) -> float:
+    """The peak memory of this process's descendants together, sampled until `work` is done."""
+    peak = 0
+    while not wait([work], timeout=0.5).done:
+        with suppress(psutil.Error):
+            found = [p.memory_full_info() for p in psutil.Process().children(recursive=True)]
+            peak = max(peak, sum(getattr(memory, "pss", memory.rss) for memory in found))
+    return peak / 2**20
 
 
 def within(work: str, seconds: float, most: float) -> Row:

@@ -2,11 +2,12 @@
 
 import shutil
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from benchmarks.simulation import HORIZON_DAYS
 from benchmarks.speed.bench import Bench
-from benchmarks.speed.timing import Row, Usage, command, radrisk
+from benchmarks.speed.timing import Row, Usage, all_megabytes, command, radrisk
 from core.cohorts.demos.pneumonitis import dose_demo
 from core.workflows.access import COMMAND_LINE
 from core.workflows.cohorts import store_cohort
@@ -53,9 +54,11 @@ def many_predictors(bench: Bench) -> Iterator[Row]:
 
 def chens_demo(_: Bench) -> Iterator[Row]:
     cohort = store_cohort(COMMAND_LINE, "pneumonitis", dose_demo()).label
-    usage = radrisk("train", cohort, "--protocol", "chen", "--jobs", 2)
-    met = usage.seconds < 180 and usage.megabytes < 1000
-    yield Row("`chen` on the dose demo, 2 cores", usage, target="180 s, 1 GB", met=met)
+    with ThreadPoolExecutor() as pool:
+        run = pool.submit(radrisk, "train", cohort, "--protocol", "chen", "--jobs", 2)
+        megabytes, usage = all_megabytes(run), run.result()
+    result, met = f"{megabytes:.0f} MB in all", usage.seconds < 180 and megabytes < 1000
+    yield Row("`chen` on the dose demo, 2 cores", usage, result, "180 s, 1 GB", met)
 
 
 def _caret(bench: Bench, task: Path) -> float | None:
