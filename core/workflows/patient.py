@@ -61,14 +61,23 @@ class Lookup:
     people: tuple[str, ...] = ()  # where each one's records are, if the id may be several people's
 
 
-def look_up(person: Person, identifier: str, *, chosen: str | None = None) -> Lookup:
+def look_up(
+    person: Person, identifier: str, *, chosen: str | None = None, worklist: str | None = None
+) -> Lookup:
     """At most one case for each thing that is predicted, and all of them one person's.
 
-    Where there are `people`, there is no case until one of them is `chosen`.
+    Where there are `people`, there is no case until one of them is `chosen`. Naming the
+    `worklist` that the patient is on settles it too.
     """
     require(person, "clinic")
     identifier = _as_stored(identifier.strip())
     people = _people(person, identifier)
+    if worklist:
+        people = {
+            words: places
+            for words, places in people.items()
+            if any(place.label == worklist and not place.cohort for place in places)
+        }
     choices = tuple(people) if len(people) > 1 else ()
     if not people or (choices and chosen not in choices):
         return Lookup(identifier if people else None, (), choices)

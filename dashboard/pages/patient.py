@@ -21,7 +21,10 @@ def render(person: Person) -> None:
     if "patient-way" not in state:
         forget()
     if wanted := state.pop(WANTED, None):
-        state["patient-id"] = wanted
+        forget()
+        identifier, worklist = wanted
+        state["patient-id"] = identifier
+        state[FOUND] = identifier, look_up(person, identifier, worklist=worklist), None
     records = form_models(person)
     if not records:
         no_model(person)

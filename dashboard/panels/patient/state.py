@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-WANTED = "patient-wanted"  # another page leaves an id here, never in the address
+WANTED = "patient-wanted"  # another page leaves an id and its worklist here, never in the address
 FOUND, ANSWERS, SCORED = "patient-found", "patient-answers", "patient-scored"
 _VISIT = "patient-visit"
 

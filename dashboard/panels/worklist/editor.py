@@ -70,7 +70,7 @@ def _dialog(person: Person, record: WorklistRecord) -> None:
             "See their risk", icon=":material/person:", disabled=edit != Edit.of(seen.entry)
         ):
             _close()
-            st.session_state[WANTED] = seen.entry.patient_id
+            st.session_state[WANTED] = seen.entry.patient_id, record.name
             go_to("patient")
     if saving:
         with problems():

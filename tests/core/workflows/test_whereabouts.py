@@ -58,6 +58,8 @@ def test_a_look_up_shows_nobody_until_one_person_is_chosen(open_page):
     for chosen, table in zip(found.people, (THEIRS, OURS), strict=True):
         (case,) = look_up(CLINICIAN, ID, chosen=chosen).cases
         assert table["gtv"][7] in case.inputs.values
+    opened = open_page("patient", person=CLINICIAN, state={"patient-wanted": (ID, "clinic")})
+    assert not opened.radio and "From the worklist clinic" in shown(opened)
 
     app = open_page("patient", person=CLINICIAN)
     app.text_input(key="patient-id").set_value(ID).run()
