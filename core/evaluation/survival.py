@@ -167,7 +167,7 @@ def cox_coefficient(covariate: Floats, follow_up: FollowUp) -> Estimate:
     table = pd.DataFrame({"x": covariate, "days": times, "event": status == EVENT})
     try:
         with warnings.catch_warnings(action="ignore"):
-            fit = CoxPHFitter().fit(table, "days", "event")
+            fit = CoxPHFitter().fit(table, "days", "event", batch_mode=True)  # days often tie
     except ConvergenceError:
         return UNKNOWN
     coefficient, error = fit.params_["x"], fit.standard_errors_["x"]
