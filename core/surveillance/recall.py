@@ -116,7 +116,11 @@ def monthly_demand(
     due = _day_numbers(rows["due"])
     first = np.maximum(due, now)
     start = np.datetime64(today, "M")
-    edges = np.arange(start, start + months + 1).astype("datetime64[D]").astype(float)
+    edges = (
+        (start + np.arange(months + 1).astype("timedelta64[M]"))
+        .astype("datetime64[D]")
+        .astype(float)
+    )
     low = (rows["group"] == "low").to_numpy()
     demand = {"overdue": np.histogram(first[due < now], edges)[0]}
     for group, members, schedule in [("high", ~low, policy.high), ("low", low, policy.low)]:
