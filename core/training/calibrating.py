@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.optimize import brentq, minimize_scalar
 
-from core.arrays import Floats, Ints
+from core.arrays import Floats
 from core.evaluation.weights import Truth
 from core.links import expit, logit
 from core.models.predictor import Calibration
@@ -25,15 +25,6 @@ def steady_calibration(risk: Floats, truth: Truth, *, slope_sd: float) -> Calibr
 
     slope = float(minimize_scalar(loss, bounds=_SLOPES, options={"xatol": 1e-4}).x)
     return Calibration(matching_intercept(slope * score, truth), slope)
-
-
-def cross_calibrated(risk: Floats, truth: Truth, fold: Ints, *, slope_sd: float) -> Floats:
-    """Each fold calibrated on the others, so that the calibration can itself be checked."""
-    calibrated = np.empty(len(risk))
-    for held in (fold == number for number in np.unique(fold)):
-        calibration = steady_calibration(risk[~held], truth.take(~held), slope_sd=slope_sd)
-        calibrated[held] = calibration.apply(risk[held])
-    return calibrated
 
 
 def matching_intercept(score: Floats, truth: Truth) -> float:

@@ -15,7 +15,7 @@ from core.evaluation.discrimination import auc_table, compare_auc
 from core.evaluation.estimate import UNKNOWN, Z95
 from core.evaluation.weights import Truth, weigh
 from core.models.predictor import Pipeline
-from core.training.calibrating import cross_calibrated, steady_calibration
+from core.training.calibrating import steady_calibration
 from core.training.committee.members import DESCRIPTION, FULL, LIGHT, fit_committee
 from core.training.executor import Executor
 from core.training.folds import assign_folds
@@ -61,12 +61,13 @@ def run(task: Task, executor: Executor) -> Fit:
     fitter, arguments = _recipe(task, winner, FULL)
     everyone = {"all": arguments(np.arange(len(truth)), task.seed)}
     final = executor.map("Fitting the final model", fitter, everyone, returns=Pipeline, share=0.03)
+    calibration = steady_calibration(risk, truth, slope_sd=_SLOPE_SD)
     fit = Fit(
         final["all"],
-        steady_calibration(risk, truth, slope_sd=_SLOPE_SD),
+        calibration,
         winner.label if winner else DESCRIPTION,
         headline=UNKNOWN,
-        held_out=cross_calibrated(risk, truth, folds[0], slope_sd=_SLOPE_SD),
+        held_out=calibration.apply(risk),
         methods=_methods(repeats, comparison, winner),
     )
     if task.model_only:

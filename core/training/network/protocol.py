@@ -11,7 +11,7 @@ from core.evaluation.weights import Truth, weigh
 from core.models.model import Discriminant
 from core.models.predictor import Pipeline
 from core.models.shapes import Network
-from core.training.calibrating import cross_calibrated, steady_calibration
+from core.training.calibrating import steady_calibration
 from core.training.executor import Executor
 from core.training.network import analysis, wording
 from core.training.network.results import DoseAlone, Effort, NetworkResults
@@ -40,12 +40,13 @@ def run(task: Task, executor: Executor) -> Fit:
     tested = [fold.pipeline(found[f"A{k}"]) for k, fold in enumerate(folds)]
     output = study.held_out(tested)
     centiles = np.percentile(stored.risk(study.values[everyone.rows]), np.arange(101))
+    calibration = steady_calibration(output, truth, slope_sd=_SLOPE_SD)
     fit = Fit(
         predictor=stored,
-        calibration=steady_calibration(output, truth, slope_sd=_SLOPE_SD),
+        calibration=calibration,
         description=wording.description(feature_labels(task.variables, stored.preparation), hidden),
         headline=auc_interval(output, truth),
-        held_out=cross_calibrated(output, truth, study.group, slope_sd=_SLOPE_SD),
+        held_out=calibration.apply(output),
         methods=(),
         discriminant=Discriminant(youden_threshold(output, truth), len(everyone.rows), centiles),
     )

@@ -19,6 +19,7 @@ def test_a_run_finds_the_signal_and_survives_storage():
     stored = archive.load(Trained, archive.dump(trained))
     (results,), held_out = stored.results.outcomes, stored.held_out["event"]
     assert results.headline.low < results.headline.value < results.headline.high
+    assert results.internal.auc.value == pytest.approx(results.headline.value, abs=0.005)
     assert min(results.headline.value, results.external.auc.value) > 0.62
     risk = predict(stored.model, model_inputs(stored.model, cohort).values)["event"]
     tested = held_out.part == TEST_SITE
