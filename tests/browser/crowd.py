@@ -34,7 +34,8 @@ def crowd(server, new_tab, *, browsers, rounds):
         tab.settle()
         expect(tab.page.get_by_test_id("stSidebar")).to_contain_text(f"{name}, clinician")
 
-    store_cohort(OWNER, "crowd-large", build(lung_table(2000)))
+    others = lung_table(2000).assign(id=lambda table: "OTHER-" + table["id"].str[3:])
+    store_cohort(OWNER, "crowd-large", build(others))
     settings = [Settings("hindocha", seed=seed) for seed in (1, 2)]
     started = [runs.start_run(OWNER, "crowd-large", each, jobs=1) for each in settings]
     seconds, beside_two, asked = [], 0, []
