@@ -1,5 +1,6 @@
 """Import each page when it is first opened, and the rest while the first is being read."""
 
+import gc
 import threading
 from contextlib import suppress
 from functools import cache
@@ -25,5 +26,6 @@ def warm_up(modules: tuple[str, ...]) -> None:
                 load_page(module)
         for library in _SLOW_LIBRARIES:
             import_module(library)
+        gc.freeze()  # or each full collection pauses a click to look through the libraries
 
     threading.Thread(target=load_all, daemon=True).start()

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Literal
 
 import streamlit as st
 
@@ -18,12 +17,11 @@ from core.reporting.blocks import (
     file_stem,
     is_half,
 )
+from core.reporting.document import to_html
 from core.spreadsheets import to_csv
 from core.text import for_markdown
-from dashboard.widgets import chart
+from dashboard.widgets import chart, table
 
-_ROWS_SHOWN, _ROW_HEIGHT = 30, 30
-_LETTERS_FITTED, _LETTER_WIDTH = 40, 6.2  # Streamlit cuts longer text unless given a width
 _BOXES = {
     "good": partial(st.success, icon=":material/check_circle:"),
     "warning": partial(st.warning, icon=":material/warning:"),
@@ -76,7 +74,7 @@ def show_block(block: Block, *, key: str, simulated: bool = False) -> None:
         if isinstance(block, Chart):
             chart(block.figure, key=key, name=file_stem(block.title, simulated=simulated))
         else:
-            _show_table(block, key=key)
+            table(block.frame)
         if block.caption:
             st.caption(for_markdown(block.caption))
 
@@ -100,8 +98,6 @@ def show_title(block: Table | Chart, *, key: str, simulated: bool = False) -> No
 def _contents(block: Table | Chart, *, simulated: bool) -> str | bytes:
     if isinstance(block, Table):
         return to_csv(block.frame).encode("utf-8-sig")
-    from core.reporting.document import to_html
-
     return to_html(block.title, [Section("", [block])], simulated=simulated)
 
 
@@ -122,22 +118,3 @@ def _show_metrics(block: Metrics) -> None:
             st.metric(for_markdown(metric.label), for_markdown(metric.value))
             if metric.note:
                 st.caption(for_markdown(metric.note))
-
-
-def _show_table(block: Table, *, key: str) -> None:
-    most_rows = _ROWS_SHOWN // 2 if block.half else _ROWS_SHOWN
-    short = len(block.frame) <= most_rows
-    height: int | Literal["content"] = "content" if short else _ROW_HEIGHT * most_rows
-    longest = {name: cells.astype(str).str.len().max() for name, cells in block.frame.items()}
-    st.dataframe(
-        block.frame,
-        hide_index=True,
-        height=height,
-        row_height=_ROW_HEIGHT,
-        column_config={
-            name: st.column_config.Column(width=int(letters * _LETTER_WIDTH))
-            for name, letters in longest.items()
-            if letters > _LETTERS_FITTED
-        },
-        key=key,
-    )

@@ -1,6 +1,6 @@
 """The pieces that every page shares. Text given to them is shown literally, never as Markdown."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -12,9 +12,11 @@ from core.text import for_markdown
 from dashboard.navigation import link
 
 if TYPE_CHECKING:
+    import pandas as pd
     from plotly.graph_objects import Figure
 
 _NOTICES = "notices"
+_MOST_PLAIN_CELLS = 2000
 
 
 def heading(title: str, purpose: str = "") -> None:
@@ -74,6 +76,20 @@ def chart(figure: "Figure", *, key: str, name: str = "figure", clickable: bool =
     return st.plotly_chart(
         figure, key=key, config=config, on_select=on_select, selection_mode="points"
     )
+
+
+def table(rows: "pd.DataFrame | Sequence[Mapping[str, object]]") -> None:
+    """Text to read, so format the numbers first. A plain table is drawn sooner than Streamlit's
+    grid and wraps long text, but only the grid copes with very many cells."""
+    import pandas as pd
+
+    from core.reporting.document import table_html
+
+    frame = pd.DataFrame(rows)
+    if frame.size > _MOST_PLAIN_CELLS:
+        st.dataframe(frame, hide_index=True, placeholder="")
+    else:
+        st.html(f'<div class="plain-table" tabindex="0">{table_html(frame)}</div>')
 
 
 def download(label: str, make: Callable[[], bytes | str], file_name: str, *, key: str = "") -> None:

@@ -2,12 +2,16 @@
 
 from collections.abc import Sequence
 from functools import cache, partial
+from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from core.reporting.blocks import Chart, Section, Table, file_stem, is_half
 from core.spreadsheets import to_csv
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 def to_html(
@@ -20,7 +24,7 @@ def to_html(
         from plotly.offline import get_plotlyjs
 
         script = get_plotlyjs()
-    return _template().render(
+    return _template("document.html").render(
         title=title,
         subtitle=subtitle,
         simulated=simulated,
@@ -30,7 +34,13 @@ def to_html(
         kind=lambda block: type(block).__name__,
         stem=partial(file_stem, simulated=simulated),
         csv_address=_csv_address,
+        table_html=table_html,
     )
+
+
+def table_html(frame: "pd.DataFrame") -> str:
+    """Every cell is shown literally, and a missing one is blank."""
+    return _template("table.html").render(frame=frame.astype("string").fillna(""))
 
 
 def _csv_address(table: Table) -> str:
@@ -38,7 +48,7 @@ def _csv_address(table: Table) -> str:
 
 
 @cache
-def _template() -> Template:
+def _template(name: str) -> Template:
     environment = Environment(
         loader=PackageLoader("core.reporting"),
         autoescape=True,
@@ -46,4 +56,4 @@ def _template() -> Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    return environment.get_template("document.html")
+    return environment.get_template(name)

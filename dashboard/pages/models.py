@@ -12,7 +12,7 @@ from dashboard.formats import PROTOCOLS, counted, moment, predicted, unit_or_lev
 from dashboard.navigation import go_to, link
 from dashboard.panels.models.actions import actions
 from dashboard.pickers import pick_model
-from dashboard.widgets import empty_state, heading, notify, problems, simulated_badge, upload
+from dashboard.widgets import empty_state, heading, notify, problems, simulated_badge, table, upload
 
 _STATUS_BADGES = {
     "candidate": ":blue-badge[Candidate]",
@@ -38,13 +38,13 @@ def render(person: Person) -> None:
 
     inputs, lineage, history, everything = st.tabs(["Inputs", "Lineage", "History", "All models"])
     with inputs:
-        st.dataframe(_inputs(person, record), hide_index=True)
+        table(_inputs(person, record))
     with lineage:
         _lineage(person, record)
     with history:
         _history(person, record)
     with everything:
-        st.dataframe(_listing(records), hide_index=True)
+        table(_listing(records))
 
 
 def _import(person: Person) -> None:
@@ -82,7 +82,7 @@ def _summary(person: Person, record: ModelRecord) -> None:
 
 def _inputs(person: Person, record: ModelRecord) -> pd.DataFrame:
     model = load_model(person, record.label)
-    table = pd.DataFrame(
+    frame = pd.DataFrame(
         {
             "Input": [variable.label for variable in model.inputs],
             "Column": [variable.name for variable in model.inputs],
@@ -91,9 +91,9 @@ def _inputs(person: Person, record: ModelRecord) -> pd.DataFrame:
     )
     if model.spreads:
         pairs = zip(model.inputs, model.spreads, strict=True)
-        table["Typical"] = [variable.show(spread.typical) for variable, spread in pairs]
-        table["Unknown in training"] = [f"{spread.missing:.0%}" for spread in model.spreads]
-    return table
+        frame["Typical"] = [variable.show(spread.typical) for variable, spread in pairs]
+        frame["Unknown in training"] = [f"{spread.missing:.0%}" for spread in model.spreads]
+    return frame
 
 
 def _lineage(person: Person, record: ModelRecord) -> None:
@@ -133,7 +133,7 @@ def _history(person: Person, record: ModelRecord) -> None:
         for change in model_history(person, record.label)[::-1]
     ]
     if rows:
-        st.dataframe(pd.DataFrame(rows, columns=["When", "Became", "By", "Why"]), hide_index=True)
+        table(pd.DataFrame(rows, columns=["When", "Became", "By", "Why"]))
     else:
         st.markdown("A published formula is built in, and never changes.")
 

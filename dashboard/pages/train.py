@@ -3,7 +3,6 @@
 import os
 from typing import get_args
 
-import pandas as pd
 import streamlit as st
 
 from core.cohorts.cohort import Cohort
@@ -19,7 +18,7 @@ from dashboard.navigation import link
 from dashboard.pickers import pick_cohort
 from dashboard.run_progress import show_progress
 from dashboard.session import current_compute
-from dashboard.widgets import empty_state, heading, problems, simulated_badge
+from dashboard.widgets import empty_state, heading, problems, simulated_badge, table
 
 _ABOUT: dict[Protocol, str] = {
     "recommended": "A calibrated average of several learners. Start here.",
@@ -170,5 +169,5 @@ def _earlier(person: Person, runs: list[RunRecord]) -> None:
         }
         for run in runs
     ]
-    st.dataframe(pd.DataFrame(rows), hide_index=True)
+    table(rows)
     link("results", "See their results")

@@ -10,7 +10,7 @@ from core.workflows.access import Person, Role
 from core.workflows.users import User, add_user, list_users, revoke_user
 from dashboard.formats import moment
 from dashboard.server.links import sign_in_link
-from dashboard.widgets import confirmed, heading, notify, problems
+from dashboard.widgets import confirmed, heading, notify, problems, table
 
 _MAY = {
     Role.VIEWER: "Reads summaries, results and reports.",
@@ -27,7 +27,7 @@ def render(person: Person) -> None:
         _add(person)
     with listing:
         users = list_users(person)
-        st.dataframe(_table(users), hide_index=True)
+        table(_listing(users))
         _revoke(person, [u.name for u in users if not u.revoked_at and u.name != person.name])
 
 
@@ -57,7 +57,7 @@ def _revoke(person: Person, names: list[str]) -> None:
             st.rerun()
 
 
-def _table(users: list[User]) -> pd.DataFrame:
+def _listing(users: list[User]) -> pd.DataFrame:
     rows = [
         (
             user.name,

@@ -22,7 +22,7 @@ from dashboard.panels.worklist.updates import (
     show_sheet,
 )
 from dashboard.sections import show
-from dashboard.widgets import confirmed, heading, notify
+from dashboard.widgets import confirmed, heading, notify, table
 
 
 def render(person: Person) -> None:
@@ -86,7 +86,7 @@ def _show_updates(person: Person, record: WorklistRecord) -> None:
     updates = review(person, record.name).updates
     st.caption("Each patient's own history is with them: open them from the Review tab.")
     rows = [{"When": moment(u.at), "Who": u.person, "What": u.summary} for u in updates]
-    st.dataframe(rows, hide_index=True)
+    table(rows)
     consequence = "Its patients' names, scans, notes and history will be deleted for good."
     if may(person, "own") and confirmed("Delete this worklist", consequence, key="delete-worklist"):
         delete_worklist(person, record.name)

@@ -15,7 +15,7 @@ from core.surveillance.schedule import DAYS_A_MONTH
 from core.text import for_markdown
 from core.workflows.access import Person
 from core.workflows.patient import Case, log_printout
-from dashboard.widgets import chart, download, simulated_badge
+from dashboard.widgets import chart, download, simulated_badge, table
 
 
 def show_case(person: Person, case: Case, identifier: str, *, visit: str) -> None:
@@ -59,7 +59,8 @@ def show_case(person: Person, case: Case, identifier: str, *, visit: str) -> Non
     with st.expander("The values used"):
         values = zip(case.model.inputs, case.inputs.values[0], strict=True)
         rows = [{"Input": v.label, "Value": v.show(value), "Unit": v.unit} for v, value in values]
-        st.dataframe(rows, hide_index=True, width=560)
+        with st.container(width=560):
+            table(rows)
     st.caption(for_markdown(f"Model: {case.record.label}"))
 
 
@@ -80,7 +81,7 @@ def _show_sentences(found: Outlook, case: Case, *, survival: bool) -> None:
     if today and not found.expired:
         st.markdown(f"**{today}**")
     if others:
-        st.dataframe(words.risk_rows([main, *others]), hide_index=True, placeholder="")
+        table(words.risk_rows([main, *others]))
 
 
 def _show_detail(found: Outlook, case: Case, *, survival: bool) -> None:

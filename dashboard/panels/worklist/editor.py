@@ -19,7 +19,7 @@ from core.workflows.worklist.review import WorklistRecord
 from dashboard.formats import moment
 from dashboard.navigation import go_to
 from dashboard.panels.patient.state import WANTED
-from dashboard.widgets import notify, problems, show_problem, simulated_badge
+from dashboard.widgets import notify, problems, show_problem, simulated_badge, table
 
 OPEN = "worklist-open"
 _EARLIEST = date(1980, 1, 1)
@@ -81,7 +81,7 @@ def _dialog(person: Person, record: WorklistRecord) -> None:
             | {"Before": c.before, "After": c.after}
             for c in seen.history
         ]
-        st.dataframe(rows, hide_index=True)
+        table(rows)
 
 
 def _fields(opened: _Opened) -> Edit:

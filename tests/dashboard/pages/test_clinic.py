@@ -15,7 +15,7 @@ from core.workflows.scoring import score_cohort, score_file
 from core.workflows.sharing import import_model
 from tests import clinic, samples
 from tests.core.training.quick import single
-from tests.dashboard.reading import press, shown
+from tests.dashboard.reading import press, shown, tables
 from tests.people import CLINICIAN, OWNER, VIEWER
 from tests.samples import as_file
 
@@ -92,7 +92,7 @@ def test_a_policy_is_chosen_in_scans_saved_and_approved(open_page):
     app.segmented_control(key="policy-way").set_value("Scans a year").run()
     budget = app.slider[0].value
     assert 0.95 * budget < int(metrics(app)["CT scans a year"]) <= budget
-    assert set(app.dataframe[0].value["Scans a year"][:3]) == {metrics(app)["CT scans a year"]}
+    assert set(tables(app)[0]["Scans a year"][:3]) == {metrics(app)["CT scans a year"]}
     threshold = int(re.search(r"High risk starts at (\d+)", shown(app))[1]) / 100
     field(app.text_input, "Name of the policy").set_value("lung")
     press(app, "Save the policy")
@@ -127,7 +127,7 @@ def test_who_would_move_the_demand_and_the_monitor(open_page):
     assert f"{moving} would move to high risk, and 0 to low" in shown(app)
     assert len(app.dataframe[0].value) == moving
     app = open_page("worklist", person=CLINICIAN, state={"worklist-tab": "CT demand"})
-    assert app.dataframe[0].value["Overdue now"].tolist() == [12] + [0] * 11
+    assert tables(app)[0]["Overdue now"].tolist() == ["12"] + ["0"] * 11
     text = shown(open_page("monitor", person=VIEWER))
     assert "0 of 12 patients" in text
     assert "too early" in text

@@ -5,6 +5,7 @@ import pytest
 from core.cohorts.build import build_cohort
 from core.cohorts.tables.table import Table
 from core.workflows import cohorts
+from tests.dashboard.reading import tables
 from tests.people import OWNER, VIEWER
 from tests.samples import lung_cohort, lung_table
 
@@ -42,10 +43,10 @@ def figures(app):
 
 def test_a_filter_reaches_every_view(view):
     assert f"{OLD} of 150 patients" in view("Distributions", OLDER).markdown[0].value
-    assert list(view("Table 1", OLDER).dataframe[0].value)[1] == f"All (n = {OLD})"
+    assert list(tables(view("Table 1", OLDER))[0])[1] == f"All (n = {OLD})"
     assert f"of {OLD})" in json.dumps(figures(view("Survival", OLDER)))
     assert any(f"of {OLD} patients have" in c.value for c in view("Missing values", OLDER).caption)
-    assert view("Patient flow", OLDER).dataframe[0].value.iloc[2, 1] == str(OLD)
+    assert tables(view("Patient flow", OLDER))[0].iloc[2, 1] == str(OLD)
     assert view("Patients", OLDER).dataframe[0].value["Id"].tolist() == list(
         TABLE.id[TABLE.age >= 70]
     )
@@ -56,7 +57,8 @@ def test_a_viewer_is_sent_no_id_and_offered_no_rows(view):
     for tab in [*SUMMARIES, "Patients"]:
         app = view(tab, OLDER, person=VIEWER)
         assert [tab.label for tab in app.tabs] == [*SUMMARIES, "About"]
-        assert "PT-0" not in str([frame.value.to_numpy() for frame in app.dataframe] + figures(app))
+        frames = [grid.value for grid in app.dataframe] + tables(app)
+        assert "PT-0" not in str([frame.to_csv() for frame in frames] + figures(app))
         assert not any("Save" in button.label for button in app.button)
 
 
@@ -94,7 +96,7 @@ def test_a_cohort_with_no_outcome_or_site_can_be_browsed(open_page):
     shown = {tab: open_page("cohorts", state={"cohorts-view": tab}) for tab in SUMMARIES}
 
     assert not any(app.error for app in shown.values())
-    assert list(shown["Table 1"].dataframe[0].value) == ["Characteristic", "All (n = 12)"]
+    assert list(tables(shown["Table 1"])[0]) == ["Characteristic", "All (n = 12)"]
     assert "times or dates" in shown["Survival"].info[0].value
     assert "trained on" in shown["Patient flow"].warning[0].value
 
@@ -104,5 +106,5 @@ def test_table_one_by_outcome_does_not_test_those_whose_outcome_is_unknown(view)
     label = lung_cohort().cohort.outcomes["death"].follow_up.label
     no, yes = (label == 0).sum(), (label == 1).sum()
 
-    assert list(app.dataframe[0].value)[2:] == [f"No (n = {no})", f"Yes (n = {yes})", "p"]
+    assert list(tables(app)[0])[2:] == [f"No (n = {no})", f"Yes (n = {yes})", "p"]
     assert any(f"Left out: {150 - no - yes} patients" in caption.value for caption in app.caption)

@@ -1,7 +1,7 @@
 from core.workflows import users
 from core.workflows.access import Person, Role
 from dashboard.server.links import token_in
-from tests.dashboard.reading import press
+from tests.dashboard.reading import press, tables
 from tests.people import OWNER
 
 
@@ -12,10 +12,10 @@ def test_a_new_users_link_is_shown_once_and_works_until_they_are_revoked(open_pa
     token = token_in(press(app, "Add user").code[0].value)
     assert users.signed_in(users.sign_in(token)) == Person("*physics*", Role.MODELLER)
     assert not app.run().code
-    assert app.dataframe[0].value["Status"].tolist() == ["Active"]
+    assert tables(app)[0]["Status"].tolist() == ["Active"]
 
     app.selectbox[0].select("*physics*").run()
-    assert press(app, "Yes, revoke").dataframe[0].value["Status"][0].startswith("Revoked")
+    assert tables(press(app, "Yes, revoke"))[0]["Status"][0].startswith("Revoked")
     assert users.sign_in(token) is None
 
 
