@@ -12,6 +12,7 @@ import joblib
 from threadpoolctl import ThreadpoolController
 
 from core import archive
+from core.collector import collect_rarely
 from core.training.cluster import on_cluster
 
 T = TypeVar("T")
@@ -98,7 +99,7 @@ def executing(
 @contextmanager
 def _on_cores(jobs: int) -> Iterator[int]:
     """The workers load their libraries while this process loads its own."""
-    with joblib.parallel_config("loky", inner_max_num_threads=1):
+    with joblib.parallel_config("loky", inner_max_num_threads=1, initializer=collect_rarely):
         calls = [joblib.delayed(_use_one_thread)() for _ in range(jobs)]
         starting = joblib.Parallel(jobs, return_as="generator")(calls)
         _thread_pools()

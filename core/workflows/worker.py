@@ -1,12 +1,11 @@
 """The entry point of a run's process: `python -m core.workflows.worker HOME TOKEN`."""
 
-import atexit
-import gc
 import os
 import sys
 from pathlib import Path
 from typing import NoReturn
 
+from core.collector import collect_rarely
 from core.workflows import processes
 
 
@@ -24,5 +23,5 @@ def main(home: Path, token: str) -> None:
 
 
 if __name__ == "__main__":
-    atexit.register(gc.freeze)  # the command waits for this exit, which need collect nothing
+    collect_rarely()
     main(Path(sys.argv[1]), sys.argv[2])

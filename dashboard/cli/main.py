@@ -1,7 +1,5 @@
 """The `radrisk` command. A command imports its workflow when it runs, so `--help` is quick."""
 
-import atexit
-import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -9,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from core.collector import collect_rarely
 from core.errors import InputError
 from dashboard.cli import (
     cohorts,
@@ -44,9 +43,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     # The matrices are small, and BLAS threads spin for one another while a run has the cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if arguments is None and given[0] != "serve":
-        # A command is mostly imports, which the collector would search for cycles again and again.
-        gc.set_threshold(100_000)
-        atexit.register(gc.freeze)
+        collect_rarely()
     try:
         app(given, prog_name="radrisk", help_option_names=["-h", "--help"])
     except (InputError, OSError) as error:
