@@ -11,8 +11,9 @@ from core.training.development import at_test_site, develop
 from core.training.network.variables import searched
 from core.training.settings import Settings
 
-# CPU-seconds for one outcome on 400 patients and 25 parameters, from the speed benchmark.
-_BASE_SECONDS = {"recommended": 15, "hindocha": 45, "chen": 120}
+# From the speed benchmark: CPU-seconds for one outcome on 400 patients and 25 parameters, then the
+# powers by which they grow with the patients and with the parameters.
+_COSTS = {"recommended": (10, 0.7, 0.45), "hindocha": (33, 0.3, 0.3), "chen": (70, 1.0, 0.65)}
 
 
 @dataclass(frozen=True)
@@ -38,9 +39,10 @@ def check_trainable(cohort: Cohort, settings: Settings) -> Outlook:
         raise InputError("Leaving each site out needs two or more sites besides the test site.")
     size = riley(development.variables, development.outcomes[0].follow_up)
     runs = len(development.outcomes) * (1 + 0.5 * sites * settings.leave_sites_out)
-    scale = (0.6 + 0.4 * size.patients / 400) ** 0.9 * (0.5 + 0.5 * size.parameters / 25) ** 0.6
+    base, by_patients, by_parameters = _COSTS[settings.protocol]
+    length, width = 0.6 + 0.4 * size.patients / 400, 0.5 + 0.5 * size.parameters / 25
+    seconds = runs * base * length**by_patients * width**by_parameters
     endpoints = tuple(outcome.endpoint for outcome in development.outcomes)
-    seconds = _BASE_SECONDS[settings.protocol] * runs * scale
     return Outlook(endpoints, size.patients, size.events, size, seconds)
 
 
