@@ -25,7 +25,7 @@ from core.training.network import protocol
 from core.training.settings import Settings
 from core.training.train import train
 
-SHUFFLES, MOST_FROM_CHANCE = 5, 0.07
+SHUFFLES, MOST_FROM_CHANCE = 20, 0.04
 
 RIHT_SPEC = """
 id = "StudyID"
@@ -49,7 +49,8 @@ def shuffled(options):
             fit = protocol.run(replace(task, follow_up=task.follow_up.take(order)), executor)
             areas.append(fit.headline.value)
             print(f"Shuffle {seed}: AUC {fit.headline.show()}", flush=True)
-    print(f"Mean AUC {np.mean(areas):.3f}")
+    error = np.std(areas, ddof=1) / np.sqrt(len(areas))
+    print(f"Mean AUC {np.mean(areas):.3f}, standard error {error:.3f}")
     return abs(np.mean(areas) - 0.5) < MOST_FROM_CHANCE
 
 

@@ -24,23 +24,22 @@ def against_caret(bench: Bench) -> Iterator[Row]:
         work, one = f"`{protocol}` on {cohort}", _train(cohort, protocol, jobs=1)
         ratio = caret / one.cpu_seconds if caret else float("nan")
         yield Row(f"{work}, 1 core", one, f"{ratio:.1f} × caret", f"{least} ×", ratio >= least)
-        two = _train(cohort, protocol, jobs=2)
-        ratio = one.seconds / two.seconds
-        yield Row(f"{work}, 2 cores", two, f"{ratio:.2f} × one core", "1.7 ×", ratio >= 1.7)
+        yield _on_two_cores(work, cohort, protocol, one)
 
 
 def more_patients(bench: Bench) -> Iterator[Row]:
     for protocol in FASTER_THAN_CARET:
         before = None
         for patients in (400, 4000, 40_000):
-            usage = _train(bench.task(patients, seed=1), protocol, jobs=1)
-            work = f"`{protocol}` on {patients:,} patients, 1 core"
+            cohort, work = bench.task(patients, seed=1), f"`{protocol}` on {patients:,} patients"
+            usage = _train(cohort, protocol, jobs=1)
             if before:
                 ratio = usage.cpu_seconds / before.cpu_seconds
                 met = ratio <= 12 and usage.megabytes < 2000
-                yield Row(work, usage, f"{ratio:.1f} × the time", "12 ×, 2 GB", met)
+                yield Row(f"{work}, 1 core", usage, f"{ratio:.1f} × the time", "12 ×, 2 GB", met)
+                yield _on_two_cores(work, cohort, protocol, usage)
             else:
-                yield Row(work, usage)
+                yield Row(f"{work}, 1 core", usage)
             before = usage
 
 
@@ -59,6 +58,12 @@ def chens_demo(_: Bench) -> Iterator[Row]:
         megabytes, usage = all_megabytes(run), run.result()
     result, met = f"{megabytes:.0f} MB in all", usage.seconds < 180 and megabytes < 1000
     yield Row("`chen` on the dose demo, 2 cores", usage, result, "180 s, 1 GB", met)
+
+
+def _on_two_cores(work: str, cohort: str, protocol: str, one: Usage) -> Row:
+    two = _train(cohort, protocol, jobs=2)
+    ratio = one.seconds / two.seconds
+    return Row(f"{work}, 2 cores", two, f"{ratio:.2f} × one core", "1.7 ×", ratio >= 1.7)
 
 
 def _caret(bench: Bench, task: Path) -> float | None:
