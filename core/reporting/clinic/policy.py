@@ -100,16 +100,14 @@ def _assumptions(trade: TradeOff, setting: Setting) -> Text:
 
 def _figures(trade: TradeOff, chosen: Workload, setting: Setting) -> Metrics:
     patients, horizon = setting.patients_a_year, setting.sought.horizon_days
-    high, extra = (
-        round(patients * chosen.high),
-        patients * (chosen.scans - trade.all_alike.scans[0]),
-    )
+    high, scans = round(patients * chosen.high), round(patients * chosen.scans)
+    extra = scans - round(patients * trade.all_alike.scans[0])  # as the table's rows differ
     items = [
         Metric("High-risk patients a year", f"{high:,}", f"and {patients - high:,} low-risk"),
         Metric(
             "CT scans a year",
-            f"{patients * chosen.scans:,.0f}",
-            f"{max(extra, 0):,.0f} more than with everyone on the low-risk schedule",
+            f"{scans:,}",
+            f"{max(extra, 0):,} more than with everyone on the low-risk schedule",
         ),
         Metric(
             f"{setting.events.capitalize()} left in low risk",

@@ -93,6 +93,8 @@ def test_a_policy_is_chosen_in_scans_saved_and_approved(open_page):
     budget = app.slider[0].value
     assert 0.95 * budget < int(metrics(app)["CT scans a year"]) <= budget
     assert set(tables(app)[0]["Scans a year"][:3]) == {metrics(app)["CT scans a year"]}
+    scans = tables(app)[0]["Scans a year"].astype(int).tolist()
+    assert f"{scans[0] - scans[-1]} more than with everyone" in shown(app)
     threshold = int(re.search(r"High risk starts at (\d+)", shown(app))[1]) / 100
     field(app.text_input, "Name of the policy").set_value("lung")
     press(app, "Save the policy")
