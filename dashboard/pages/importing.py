@@ -118,7 +118,7 @@ def _show_summary(draft: Draft, stem: str) -> None:
     flows = {predicted(o.endpoint): report.flow(o) for o in cohort.outcomes.values()}
     events = [f"{title}: {flow.events:,} of {flow.analysed:,}" for title, flow in flows.items()]
     with st.container(border=True):
-        about, naming, action = st.columns([5, 2, 1.6], vertical_alignment="center")
+        about, naming, action = st.columns([5, 2, 1.6], vertical_alignment="bottom")
         about.markdown(
             "  \n".join(
                 [f"**{', '.join(counts)}**", *map(for_markdown, events or ["No outcome yet"])]
