@@ -36,7 +36,7 @@ def test_a_task_cannot_change_its_callers_arrays():
     assert numbers[0] == 4
 
 
-@pytest.mark.parametrize("protocol", ["hindocha", "recommended"])
+@pytest.mark.parametrize("protocol", ["chen", "hindocha", "recommended"])
 def test_no_task_carries_an_identifier_or_a_test_patient(protocol, monkeypatch):
     keep_learners(monkeypatch, ["logistic"])
     table = simulate_task(development=120, test=30, event_rate=0.4, seed=0)
@@ -56,5 +56,5 @@ def test_no_task_carries_an_identifier_or_a_test_patient(protocol, monkeypatch):
 
     assert b"PATIENT" not in sent and b"HOSPITAL" not in sent
     assert np.float64(marked["test"]).tobytes() not in sent
-    if protocol == "recommended":  # Hindocha's tasks get standardised features
+    if protocol == "recommended":  # the others' tasks get standardised features
         assert np.float64(marked["development"]).tobytes() in sent
