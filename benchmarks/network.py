@@ -25,7 +25,7 @@ from core.training.network import protocol
 from core.training.settings import Settings
 from core.training.train import train
 
-SHUFFLES, MOST_FROM_CHANCE = 20, 0.04
+SHUFFLES, MOST_FROM_CHANCE = 10, 0.05
 
 RIHT_SPEC = """
 id = "StudyID"
