@@ -14,6 +14,7 @@ from core.training.findings import Effect, Importance
 
 _MOST_BARS, _MOST_PANELS, _PANELS_ACROSS = 15, 8, 4
 _PANEL_HEIGHT, _GAP_HEIGHT, _GAP_WIDTH = 140, 90, 0.03
+_ROOM_FOR_LABELS = {"l": 70, "b": 70}  # or Plotly draws it all again to make room
 
 
 def explanation_section(
@@ -94,7 +95,8 @@ def _effects_chart(effects: Sequence[Effect]) -> Chart:
         "The mean risk if every development patient had each value. These are associations: they "
         "do not say what changing a treatment would do."
     )
-    return Chart("The largest effects", plot.update_layout(axes, showlegend=False), caption)
+    plot.update_layout(axes, showlegend=False, margin=_ROOM_FOR_LABELS)
+    return Chart("The largest effects", plot, caption)
 
 
 def _input_axis(effect: Effect) -> dict[str, Any]:

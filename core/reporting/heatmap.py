@@ -63,6 +63,7 @@ def heatmap_chart(grid: Grid) -> Chart:
     ]
     plot.update_layout(
         shapes=outlined,
+        margin={"l": 175, "t": 56},  # room for the labels, or Plotly draws it all again
         hoverdistance=40,
         dragmode=False,
         xaxis={
