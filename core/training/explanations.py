@@ -71,8 +71,9 @@ def oddities(variables: tuple[Variable, ...], found: dict[int, Effect]) -> tuple
         if risks[better] - risks[worse] >= _ODD_GAP:
             mild, severe = (f"{variable.show(values[k])} {variable.unit}" for k in (better, worse))
             sentences.append(
-                f"{variable.label}: the risk is lower at {severe.strip()} ({risks[worse]:.0%}) "
-                f"than at {mild.strip()} ({risks[better]:.0%}), other things being equal."
+                f"{variable.label}: the risk is lower at {severe.strip()} "
+                f"({100 * risks[worse]:.0f} in 100) than at {mild.strip()} "
+                f"({100 * risks[better]:.0f} in 100), other things being equal."
             )
     return tuple(sentences)
 
